@@ -1,0 +1,77 @@
+// Builds a crate into a shared-memory wasm module and its wasm-bindgen glue.
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { root, run, runTool, toStderr } from "./shell.mjs";
+import { RUST_VERSION, sysroot, toolchainEnv } from "./toolchain.mjs";
+
+export const WASM_OPT_FLAGS = ["-O3"];
+
+/** For tests and lints of the arithmetic crates, which need no threads. */
+export const SIMD_FLAGS = ["-Ctarget-feature=+simd128"];
+
+/** Threads need the standard library rebuilt with atomics, which stable cargo does only under this variable. */
+export const BUILD_STD = { args: ["-Z", "build-std=panic_abort,std"], env: { RUSTC_BOOTSTRAP: "1" } };
+
+/** The rustc flags of a module with threads. `targetFeatures` are further ones, such as "relaxed-simd". */
+export function threadFlags(targetFeatures = []) {
+  const features = ["atomics", "bulk-memory", "simd128", ...targetFeatures].map((name) => `+${name}`);
+  const exports = ["__wasm_init_tls", "__tls_size", "__tls_align", "__tls_base"].map((name) => `--export=${name}`);
+  const link = ["--shared-memory", "--import-memory", `--max-memory=${2 ** 32}`, ...exports];
+  // Panic locations would otherwise carry the builder's home folder into the package.
+  const folders = { cargo: process.env.CARGO_HOME ?? join(homedir(), ".cargo"), rust: sysroot() };
+  return [
+    `-Ctarget-feature=${features.join(",")}`,
+    ...link.map((argument) => `-Clink-arg=${argument}`),
+    ...Object.entries(folders).map(([name, folder]) => `--remap-path-prefix=${folder}=${name}`),
+  ];
+}
+
+function* sourcesUnder(folder) {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (entry.isFile()) yield path;
+    else if (entry.isDirectory() && !["target", "tests"].includes(entry.name)) yield* sourcesUnder(path);
+  }
+}
+
+function fingerprint(crateDir) {
+  const hash = createHash("sha256").update(RUST_VERSION);
+  const files = new Set([
+    ...["Cargo.toml", "Cargo.lock"].map((name) => join(root, name)).filter(existsSync),
+    ...sourcesUnder(join(root, "rust")),
+    ...sourcesUnder(crateDir),
+    fileURLToPath(import.meta.url),
+  ]);
+  for (const file of [...files].sort()) hash.update(file).update(readFileSync(file));
+  return hash.digest("hex");
+}
+
+/**
+ * Builds `crate` (a folder) for wasm with threads, unless its inputs are unchanged.
+ * `features` are cargo's; `wasmOpt` is wasm-opt's flags, or false to skip it.
+ * Returns the output folder and the paths of the module and of its `--target web` glue.
+ */
+export function buildWasm({ crate = "rust/wasm", features = [], targetFeatures = [], wasmOpt = WASM_OPT_FLAGS } = {}) {
+  const crateDir = resolve(root, crate);
+  const variant = createHash("sha256").update(JSON.stringify([crate, features, targetFeatures, wasmOpt]));
+  const dir = join(root, "target", "modules", `${basename(crateDir)}-${variant.digest("hex").slice(0, 8)}`);
+  const built = { dir, wasm: join(dir, "module_bg.wasm"), glue: join(dir, "module.js") };
+
+  const stamp = join(dir, "fingerprint");
+  const inputs = fingerprint(crateDir);
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === inputs) return built;
+
+  rmSync(dir, { recursive: true, force: true });
+  const output = ["--target=web", `--out-dir=${dir}`, "--out-name=module", "--no-pack", "--no-opt"];
+  const cargoArgs = [...BUILD_STD.args, ...features.map((name) => `--features=${name}`)];
+  run("wasm-pack", ["build", "--mode=no-install", ...output, crateDir, "--", ...cargoArgs], {
+    env: { ...toolchainEnv(threadFlags(targetFeatures)), ...BUILD_STD.env },
+    stdio: toStderr,
+  });
+  if (wasmOpt) runTool("wasm-opt", [built.wasm, ...wasmOpt, "-o", built.wasm], { stdio: toStderr });
+  writeFileSync(stamp, inputs);
+  return built;
+}
