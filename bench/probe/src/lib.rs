@@ -1,0 +1,122 @@
+//! Times and counts the tasks of a proof, on one thread. It is built with the flags of the shipped module.
+
+#![cfg(target_family = "wasm")]
+
+use std::{
+    fmt::Write,
+    hint::black_box,
+    sync::{Arc, Mutex},
+};
+
+use frumious_curve::bn254::{Fq, Fr};
+use frumious_field::{Field, PrimeField};
+use frumious_formats::{
+    wtns::WitnessFile,
+    zkey::{Zkey, ZkeyFile},
+};
+use frumious_snark::{
+    Secret, Witness,
+    family::Bn254,
+    groth16::{Blinders, Proof, Shard, Sums},
+};
+use frumious_work::{Control, Work, block_on};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+}
+
+/// Runs a job split for `threads` threads. Gives a line for each event: its time in milliseconds, then its name.
+fn trace(threads: usize, job: impl AsyncFnOnce(Work<'_>)) -> String {
+    let events = Arc::new(Mutex::new(Vec::with_capacity(1 << 14)));
+    let recorder = events.clone();
+    let control = Control::observed(threads, move |event| recorder.lock().unwrap().push((now(), event)));
+    let start = now();
+    block_on(job(control.work()));
+    control.work().phase("end");
+    events.lock().unwrap().iter().fold(String::new(), |mut text, (time, event)| {
+        writeln!(text, "{} {event:?}", time - start).unwrap();
+        text
+    })
+}
+
+/// A key in shards, and a witness for it.
+#[wasm_bindgen]
+pub struct Circuit {
+    shards: Vec<Zkey<Bn254>>,
+    witness: Witness<Fr>,
+}
+
+#[wasm_bindgen]
+impl Circuit {
+    /// Reads the two files.
+    #[wasm_bindgen(constructor)]
+    pub fn new(zkey: &[u8], wtns: &[u8], count: usize) -> Result<Self, JsError> {
+        let control = Control::new(1);
+        block_on(async {
+            let mut shards = Vec::new();
+            for index in 0..count {
+                shards.push(ZkeyFile::open(zkey).await?.read(Shard { index, count }, control.work()).await?);
+            }
+            let witness = WitnessFile::open(wtns).await?.read(shards[0].shape.signals, "key", control.work()).await?;
+            Ok(Self { shards, witness })
+        })
+    }
+
+    /// The trace of a verified proof from one shard.
+    pub fn prove(&self, threads: usize) -> String {
+        trace(threads, async |work| {
+            let blinders = Blinders::random().unwrap();
+            self.shards[0].prove(&self.witness, &blinders, true, work).await.unwrap();
+        })
+    }
+
+    /// The trace of a verified proof from all the shards, in which a phase `shard-STEP` opens each step of each.
+    #[wasm_bindgen(js_name = proveInShards)]
+    pub fn prove_in_shards(&self) -> String {
+        trace(1, async |work| {
+            let (mut chains, mut sums) = (Vec::new(), Vec::new());
+            for key in &self.shards {
+                chains.extend(
+                    key.chains(&self.witness, work.phase("shard-evaluate")).await.into_iter().filter(|c| !c.is_empty()),
+                );
+            }
+            for key in &self.shards {
+                let (a, b) = key.sum_a_and_b(&self.witness, work.phase("shard-witness")).await;
+                let (range, work) = (key.shard.even(key.shape.domain), work.phase("shard-quotient"));
+                let mut own = [(); 3].map(|()| Secret::new(Fr::STORED_ZERO, range.len()));
+                own.iter_mut().zip(&chains).for_each(|(own, chain)| own.copy_from_slice(&chain[range.clone()]));
+                sums.push(Sums(Proof { a, b, c: key.sum_c(&self.witness, own, work).await }));
+            }
+            let (key, blinders) = (&self.shards[0], Blinders::random().unwrap());
+            key.finish(&sums, &key.public_signals(&self.witness), &blinders, true, work.phase("shard-finish"))
+                .await
+                .unwrap();
+        })
+    }
+}
+
+/// The name of the kernel.
+#[wasm_bindgen]
+pub fn kernel() -> String {
+    frumious_field::kernel::NAME.into()
+}
+
+/// Multiplies about `count` base-field elements, in a dependent chain of packs.
+#[wasm_bindgen]
+pub fn multiply(count: usize) {
+    let (mut even, factor) = (black_box(Fq::from_u64(3)), black_box(Fq::from_u64(5)));
+    for _ in 0..count / Fq::WIDTH / 2 {
+        even = even.mul(&factor).mul(&factor);
+    }
+    black_box(even);
+}
+
+/// The products and the reductions since the last call.
+#[cfg(feature = "count")]
+#[wasm_bindgen]
+pub fn counts() -> Vec<f64> {
+    frumious_field::count::take().map(|count| count as f64).to_vec()
+}

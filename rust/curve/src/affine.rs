@@ -1,0 +1,31 @@
+//! Points at rest.
+
+use frumious_field::{Field, LaneMask};
+
+use crate::{Coordinate, Curve};
+
+/// One finite point. Where infinity can occur, it is `None`.
+#[derive(Clone, Copy)]
+pub struct Affine<C: Curve> {
+    /// The first coordinate.
+    pub x: Coordinate<C>,
+    /// The second coordinate.
+    pub y: Coordinate<C>,
+}
+
+impl<C: Curve> Affine<C> {
+    /// `(0, 0)`, which is on no curve: something to fill memory with.
+    pub const BLANK: Self = Self { x: C::Base::STORED_ZERO, y: C::Base::STORED_ZERO };
+
+    /// `-self` if `negate`, else `self`.
+    #[inline(always)]
+    pub fn neg_if(&self, negate: bool) -> Self {
+        Self { x: self.x, y: C::Base::stored_neg_if(&self.y, negate) }
+    }
+
+    /// The lanes in which `(x, y)` satisfies the equation, given [`Curve::b`].
+    #[inline]
+    pub fn on_curve(x: &C::Base, y: &C::Base, b: &C::Base) -> LaneMask {
+        x.square().mul(x).add(b).sub(&y.square()).is_zero()
+    }
+}

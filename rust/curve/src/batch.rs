@@ -1,0 +1,106 @@
+//! Many independent affine additions for one inversion (Montgomery's trick): six multiplications each.
+
+use frumious_field::{Field, LaneMask};
+
+use crate::{Affine, Curve};
+
+type Prime<C> = <<C as Curve>::Base as Field>::Prime;
+
+/// What the forward pass keeps of one pack of pairs.
+#[derive(Clone, Copy)]
+struct Step<C: Curve> {
+    /// The norm of the slope's denominator.
+    norm: Prime<C>,
+    /// The product of the norms before this one.
+    prefix: Prime<C>,
+    /// The lanes whose two points have one x.
+    same_x: LaneMask,
+    /// Those of them whose sum is infinity.
+    opposite: LaneMask,
+}
+
+/// Adds pairs of points. It keeps its scratch space from one batch to the next.
+pub struct PairAdder<C: Curve> {
+    steps: Vec<Step<C>>,
+}
+
+impl<C: Curve> PairAdder<C> {
+    /// An adder for batches of up to `pairs` pairs.
+    pub fn new(pairs: usize) -> Self {
+        let zero = Prime::<C>::zero();
+        let blank = Step { norm: zero, prefix: zero, same_x: 0, opposite: 0 };
+        Self { steps: vec![blank; pairs.div_ceil(C::Base::WIDTH) + 1] }
+    }
+
+    /// The bytes that an adder takes for each pair of its batches.
+    pub const BYTES_PER_PAIR: usize = size_of::<Step<C>>().div_ceil(C::Base::WIDTH);
+
+    /// Replaces the first point of each pair by the pair's sum, unless that [is infinity](Self::is_infinity).
+    /// Equal and opposite points are ordinary input. The number of pairs is a multiple of the field's width.
+    #[inline(never)]
+    pub fn add(&mut self, pairs: &mut [[Affine<C>; 2]]) {
+        let width = C::Base::WIDTH;
+        assert!(pairs.len().is_multiple_of(width));
+        let steps = &mut self.steps[..=pairs.len() / width];
+
+        steps[0].prefix = Prime::<C>::one();
+        for (i, pack) in pairs.chunks_exact(width).enumerate() {
+            let [step, next] = &mut steps[i..i + 2] else { unreachable!() };
+            let run = xs(pack, 1).sub(&xs(pack, 0));
+            (step.same_x, step.opposite) = (run.is_zero(), 0);
+            if step.same_x == 0 {
+                step.norm = run.norm();
+            } else {
+                let (_, run, opposite) = slope_with_tangents(pack, step.same_x);
+                (step.norm, step.opposite) = (run.norm(), opposite);
+            }
+            next.prefix = step.prefix.mul(&step.norm);
+        }
+
+        let mut inverse = steps[steps.len() - 1].prefix.invert();
+        for (pack, step) in pairs.chunks_exact_mut(width).zip(steps).rev() {
+            let inverse_norm = inverse.mul(&step.prefix);
+            inverse = inverse.mul(&step.norm);
+            let (x1, x2, y1) = (xs(pack, 0), xs(pack, 1), ys(pack, 0));
+            let slope = if step.same_x == 0 {
+                ys(pack, 1).sub(&y1).divide(&x2.sub(&x1), &inverse_norm)
+            } else {
+                let (rise, run, _) = slope_with_tangents(pack, step.same_x);
+                rise.divide(&run, &inverse_norm)
+            };
+            let x3 = slope.square().sub(&x1).sub(&x2).reduce();
+            x3.scatter(pack, |pack, lane| &mut pack[lane][0].x);
+            let y3 = slope.mul(&x1.sub(&x3)).sub(&y1).reduce();
+            y3.scatter(pack, |pack, lane| &mut pack[lane][0].y);
+        }
+    }
+
+    /// Whether a pair of the last batch summed to infinity.
+    #[inline(always)]
+    pub fn is_infinity(&self, pair: usize) -> bool {
+        self.steps[pair / C::Base::WIDTH].opposite >> (pair % C::Base::WIDTH) & 1 == 1
+    }
+}
+
+#[inline(always)]
+fn xs<C: Curve>(pack: &[[Affine<C>; 2]], side: usize) -> C::Base {
+    C::Base::gather(|lane| &pack[lane][side].x)
+}
+
+#[inline(always)]
+fn ys<C: Curve>(pack: &[[Affine<C>; 2]], side: usize) -> C::Base {
+    C::Base::gather(|lane| &pack[lane][side].y)
+}
+
+/// The slope as a fraction, taking the tangent in the lanes of `same_x`; and the lanes where the line is vertical.
+/// There the denominator is 1, to keep zero out of the batch's product.
+#[cold]
+#[inline(never)]
+fn slope_with_tangents<C: Curve>(pack: &[[Affine<C>; 2]], same_x: LaneMask) -> (C::Base, C::Base, LaneMask) {
+    let (x1, y1, y2) = (xs(pack, 0), ys(pack, 0), ys(pack, 1));
+    let (square, twice_y) = (x1.square(), y1.add(&y2));
+    let opposite = same_x & twice_y.is_zero();
+    let rise = C::Base::select(same_x, &square.double().add(&square).reduce(), &y2.sub(&y1));
+    let run = C::Base::select(same_x, &twice_y, &xs(pack, 1).sub(&x1));
+    (rise, C::Base::select(opposite, &C::Base::one(), &run), opposite)
+}

@@ -1,0 +1,174 @@
+//! A prime field on any kernel: the weight rules and the inversion, written once.
+
+use crate::{
+    Field, LaneMask, PrimeField, count,
+    inverse::invert,
+    kernel::Kernel,
+    weight::{LIMIT, Weight},
+};
+
+/// A pack of prime-field elements.
+#[derive(Clone, Copy)]
+pub struct Fp<K> {
+    pack: K,
+    weight: Weight,
+}
+
+impl<K: Kernel> Fp<K> {
+    #[inline(always)]
+    fn reduced(pack: K) -> Self {
+        Self { pack, weight: Weight::ONE }
+    }
+
+    #[inline(always)]
+    #[cfg_attr(debug_assertions, track_caller)]
+    fn weighing_at_most(&self, limit: u8) -> &K {
+        self.weight.at_most(limit);
+        &self.pack
+    }
+
+    /// Inverts lanes that are not zero and are equal within each group of `span`, with one inversion of an integer.
+    fn invert_groups(&self, span: usize) -> Self {
+        if span == K::WIDTH {
+            let integer = invert(&self.to_integer(), &K::MODULUS);
+            return Self::from_integer(&integer);
+        }
+        let mut lanes = [K::STORED_ZERO; LaneMask::BITS as usize];
+        self.store(&mut lanes[..K::WIDTH]);
+        let partner = Self::gather(|lane| &lanes[lane ^ span]);
+        self.mul(&partner).invert_groups(2 * span).mul(&partner)
+    }
+}
+
+impl<K: Kernel> Field for Fp<K> {
+    const WIDTH: usize = K::WIDTH;
+    const DEGREE: usize = 1;
+    const STORED_ZERO: K::Stored = K::STORED_ZERO;
+
+    type Stored = K::Stored;
+    type Prime = Self;
+
+    #[inline(always)]
+    fn one() -> Self {
+        Self::splat(&K::ONE)
+    }
+
+    #[inline(always)]
+    fn gather<'a>(at: impl Fn(usize) -> &'a K::Stored) -> Self {
+        Self::reduced(K::gather(at))
+    }
+
+    #[inline(always)]
+    fn scatter<T: ?Sized>(&self, to: &mut T, at: impl Fn(&mut T, usize) -> &mut K::Stored) {
+        self.weighing_at_most(1).scatter(to, at);
+    }
+
+    #[inline(always)]
+    fn stored_neg_if(element: &K::Stored, negate: bool) -> K::Stored {
+        K::stored_neg_if(element, negate)
+    }
+
+    #[inline(always)]
+    fn from_parts(mut part: impl FnMut(usize) -> Self) -> Self {
+        part(0)
+    }
+
+    #[inline(always)]
+    fn part(&self, _: usize) -> &Self {
+        self
+    }
+
+    #[inline(always)]
+    fn add(&self, other: &Self) -> Self {
+        Self { weight: self.weight.plus(other.weight), pack: self.pack.add(&other.pack) }
+    }
+
+    #[inline(always)]
+    fn sub(&self, other: &Self) -> Self {
+        Self { weight: self.weight.plus(other.weight), pack: self.pack.sub(&other.pack) }
+    }
+
+    #[inline(always)]
+    fn neg(&self) -> Self {
+        Self { weight: self.weight, pack: self.pack.neg() }
+    }
+
+    #[inline(always)]
+    fn reduce(&self) -> Self {
+        Self::reduced(self.weighing_at_most(LIMIT).reduce())
+    }
+
+    #[inline(always)]
+    fn mul(&self, other: &Self) -> Self {
+        count::add(K::WIDTH, K::WIDTH);
+        Self::reduced(self.weighing_at_most(2).mul(other.weighing_at_most(2)))
+    }
+
+    #[inline(always)]
+    fn square(&self) -> Self {
+        count::add(K::WIDTH, K::WIDTH);
+        Self::reduced(self.weighing_at_most(1).square())
+    }
+
+    #[inline(always)]
+    fn sum_of_products(a: &Self, b: &Self, c: &Self, d: &Self) -> Self {
+        count::add(2 * K::WIDTH, K::WIDTH);
+        let [a, b, c, d] = [a, b, c, d].map(|factor| factor.weighing_at_most(2));
+        Self::reduced(K::sum_of_products(a, b, c, d))
+    }
+
+    #[inline(always)]
+    fn is_zero(&self) -> LaneMask {
+        self.pack.is_zero()
+    }
+
+    #[inline(always)]
+    fn select(mask: LaneMask, chosen: &Self, other: &Self) -> Self {
+        Self { weight: chosen.weight.max(other.weight), pack: K::select(mask, &chosen.pack, &other.pack) }
+    }
+
+    #[inline(always)]
+    fn norm(&self) -> Self {
+        *self
+    }
+
+    #[inline(always)]
+    fn divide(&self, _: &Self, inverse_norm: &Self) -> Self {
+        self.mul(inverse_norm)
+    }
+
+    #[inline(never)]
+    fn invert(&self) -> Self {
+        let zeros = self.is_zero();
+        let inverse = Self::select(zeros, &Self::one(), &self.reduce()).invert_groups(1);
+        Self::select(zeros, &Self::zero(), &inverse)
+    }
+}
+
+impl<K: Kernel> PrimeField for Fp<K> {
+    type Int = K::Int;
+    const MODULUS: K::Int = K::MODULUS;
+
+    #[inline(always)]
+    fn from_residues(at: impl Fn(usize) -> K::Int) -> Self {
+        Self::reduced(K::from_residues(at))
+    }
+
+    #[inline(always)]
+    fn to_residues(&self, put: impl FnMut(usize, K::Int)) {
+        self.weighing_at_most(1).to_residues(put);
+    }
+
+    #[inline(always)]
+    fn radix() -> Self {
+        Self::splat(&K::RADIX)
+    }
+
+    #[inline(always)]
+    fn complex_product(a: [&Self; 2], b: [&Self; 2]) -> [Self; 2] {
+        count::add(3 * K::WIDTH, 2 * K::WIDTH);
+        let [a0, a1, b0, b1] = [a[0], a[1], b[0], b[1]].map(|factor| factor.weighing_at_most(2));
+        let [real, imaginary] = K::complex_product([a0, a1], [b0, b1]);
+        [Self::reduced(real), Self::reduced(imaginary)]
+    }
+}

@@ -1,0 +1,145 @@
+//! The quadratic extension of a prime field.
+
+use crate::{Field, LaneMask, PrimeField};
+
+/// A pack of elements `c₀ + c₁u`, where `u² = -K` and `-K` is no square in `F`.
+#[derive(Clone, Copy)]
+pub struct Fp2<F, const K: u32>([F; 2]);
+
+impl<F: PrimeField, const K: u32> Fp2<F, K> {
+    /// `K · x`. Accepts weight 2, and keeps it only if `K` is 1.
+    #[inline(always)]
+    fn times_k(x: &F) -> F {
+        if K == 1 {
+            return *x;
+        }
+        let x = x.reduce();
+        (0..K.ilog2())
+            .rev()
+            .fold(x, |sum, bit| if K >> bit & 1 == 1 { sum.double().add(&x) } else { sum.double() }.reduce())
+    }
+
+    #[inline(always)]
+    fn conjugate(&self) -> Self {
+        Self([self.0[0], self.0[1].neg()])
+    }
+
+    #[inline(always)]
+    fn scale(&self, factor: &F) -> Self {
+        Self([self.0[0].mul(factor), self.0[1].mul(factor)])
+    }
+}
+
+impl<F: PrimeField, const K: u32> Field for Fp2<F, K> {
+    const WIDTH: usize = F::WIDTH;
+    const DEGREE: usize = 2;
+    const STORED_ZERO: Self::Stored = [F::STORED_ZERO; 2];
+
+    type Stored = [F::Stored; 2];
+    type Prime = F;
+
+    #[inline(always)]
+    fn one() -> Self {
+        Self([F::one(), F::zero()])
+    }
+
+    #[inline(always)]
+    fn gather<'a>(at: impl Fn(usize) -> &'a Self::Stored) -> Self {
+        Self([F::gather(|lane| &at(lane)[0]), F::gather(|lane| &at(lane)[1])])
+    }
+
+    #[inline(always)]
+    fn scatter<T: ?Sized>(&self, to: &mut T, at: impl Fn(&mut T, usize) -> &mut Self::Stored) {
+        self.0[0].scatter(to, |to, lane| &mut at(to, lane)[0]);
+        self.0[1].scatter(to, |to, lane| &mut at(to, lane)[1]);
+    }
+
+    #[inline(always)]
+    fn stored_neg_if([c0, c1]: &Self::Stored, negate: bool) -> Self::Stored {
+        [F::stored_neg_if(c0, negate), F::stored_neg_if(c1, negate)]
+    }
+
+    #[inline(always)]
+    fn from_parts(mut part: impl FnMut(usize) -> F) -> Self {
+        Self([part(0), part(1)])
+    }
+
+    #[inline(always)]
+    fn part(&self, index: usize) -> &F {
+        &self.0[index]
+    }
+
+    #[inline(always)]
+    fn add(&self, other: &Self) -> Self {
+        Self([self.0[0].add(&other.0[0]), self.0[1].add(&other.0[1])])
+    }
+
+    #[inline(always)]
+    fn sub(&self, other: &Self) -> Self {
+        Self([self.0[0].sub(&other.0[0]), self.0[1].sub(&other.0[1])])
+    }
+
+    #[inline(always)]
+    fn neg(&self) -> Self {
+        Self([self.0[0].neg(), self.0[1].neg()])
+    }
+
+    #[inline(always)]
+    fn reduce(&self) -> Self {
+        Self([self.0[0].reduce(), self.0[1].reduce()])
+    }
+
+    #[inline(always)]
+    fn mul(&self, other: &Self) -> Self {
+        let ([a0, a1], [b0, b1]) = (&self.0, &other.0);
+        if K == 1 {
+            return Self(F::complex_product([a0, a1], [b0, b1]));
+        }
+        Self([F::sum_of_products(a0, b0, &Self::times_k(a1).neg(), b1), F::sum_of_products(a0, b1, a1, b0)])
+    }
+
+    /// Two multiplications: `(c₀ + c₁)(c₀ - K·c₁) = c₀² - K·c₁² - (K - 1)·c₀c₁`.
+    #[inline(always)]
+    fn square(&self) -> Self {
+        let [c0, c1] = &self.0;
+        let mixed = c0.add(c1).mul(&c0.sub(&Self::times_k(c1)));
+        if K == 1 {
+            return Self([mixed, c0.double().mul(c1)]);
+        }
+        let cross = c0.mul(c1);
+        Self([mixed.add(&Self::times_k(&cross)).sub(&cross).reduce(), cross.double().reduce()])
+    }
+
+    #[inline]
+    fn sum_of_products(a: &Self, b: &Self, c: &Self, d: &Self) -> Self {
+        a.mul(b).add(&c.mul(d)).reduce()
+    }
+
+    #[inline(always)]
+    fn is_zero(&self) -> LaneMask {
+        match self.0[0].is_zero() {
+            0 => 0,
+            lanes => lanes & self.0[1].is_zero(),
+        }
+    }
+
+    #[inline(always)]
+    fn select(mask: LaneMask, chosen: &Self, other: &Self) -> Self {
+        Self([F::select(mask, &chosen.0[0], &other.0[0]), F::select(mask, &chosen.0[1], &other.0[1])])
+    }
+
+    #[inline(always)]
+    fn norm(&self) -> F {
+        let [c0, c1] = &self.0;
+        F::sum_of_products(c0, c0, &Self::times_k(c1), c1)
+    }
+
+    #[inline(always)]
+    fn divide(&self, divisor: &Self, inverse_norm: &F) -> Self {
+        self.mul(&divisor.conjugate().scale(inverse_norm))
+    }
+
+    fn invert(&self) -> Self {
+        self.conjugate().scale(&self.norm().invert())
+    }
+}

@@ -1,0 +1,49 @@
+//! Quadratic extensions against arkworks.
+
+use ark_ff::{Fp2Config, UniformRand};
+use frumious_field::{Field, Fp2, prime_field};
+use frumious_testing::{edge_values, from_stored, rng, test, to_stored};
+
+fn agrees_with_arkworks<F: Field, A: Fp2Config>() {
+    use ark_ff::{AdditiveGroup, Field as _};
+    type Ark<A> = ark_ff::Fp2<A>;
+    let (edges, mut rng) = (edge_values::<A::Fp>(), rng(2));
+    let mut values: Vec<_> = edges.iter().flat_map(|&c0| edges.iter().map(move |&c1| Ark::<A>::new(c0, c1))).collect();
+    values.extend((0..200).map(|_| Ark::<A>::rand(&mut rng)));
+    let stored: Vec<_> = values.iter().map(to_stored::<F>).collect();
+
+    for start in (0..values.len()).step_by(F::WIDTH) {
+        let index = |lane: usize, stride: usize| (start + lane) * stride % values.len();
+        let [a, b] = [1, 37].map(|stride| F::gather(|lane| &stored[index(lane, stride)]));
+        let expect = |result: F, expected: &dyn Fn(Ark<A>, Ark<A>) -> Ark<A>| {
+            for lane in 0..F::WIDTH {
+                let (a, b) = (values[index(lane, 1)], values[index(lane, 37)]);
+                assert_eq!(from_stored::<F, Ark<A>>(&result.reduce().lane(lane)), expected(a, b), "a = {a}, b = {b}");
+            }
+        };
+        let (sum, difference) = (a.add(&b), a.sub(&b));
+        expect(sum.mul(&difference), &|a, b| (a + b) * (a - b));
+        expect(a.neg().square(), &|a, _| a * a);
+        expect(F::sum_of_products(&sum, &a, &difference, &b), &|a, b| (a + b) * a + (a - b) * b);
+        expect(sum.invert(), &|a, b| (a + b).inverse().unwrap_or(Ark::<A>::ZERO));
+        let quotient = sum.divide(&difference, &difference.norm().invert());
+        expect(quotient, &|a, b| (a + b) * (a - b).inverse().unwrap_or(Ark::<A>::ZERO));
+        expect(F::select(a.is_zero(), &F::one(), &b), &|a, b| if a == Ark::<A>::ZERO { Ark::<A>::ONE } else { b });
+    }
+}
+
+#[test]
+fn bn254() {
+    prime_field!(Fq, Modulus, "30644e72e131a029b85045b68181585d97816a916871ca8d3c208c16d87cfd47");
+    agrees_with_arkworks::<Fp2<Fq, 1>, ark_bn254::Fq2Config>();
+}
+
+#[test]
+fn bls12_377() {
+    prime_field!(
+        Fq,
+        Modulus,
+        "1ae3a4617c510eac63b05c06ca1493b1a22d9f300f5138f1ef3622fba094800170b5d44300000008508c00000000001"
+    );
+    agrees_with_arkworks::<Fp2<Fq, 5>, ark_bls12_377::Fq2Config>();
+}

@@ -1,0 +1,16 @@
+//! Readers for the files of circom and snarkjs. All parsing of untrusted bytes happens here.
+//!
+//! A reader takes its file from a [`Source`], a piece at a time, and never holds the whole of it. Every count is
+//! checked against the bytes that are present before anything is allocated for it.
+
+mod container;
+mod error;
+pub mod plain;
+mod points;
+pub mod r1cs;
+mod source;
+pub mod wtns;
+pub mod zkey;
+
+pub use error::{Code, Error};
+pub use source::{PIECE, Source};

@@ -1,0 +1,73 @@
+//! A subgroup of the roots of unity, its odd coset, and the transforms between them and coefficients.
+
+use frumious_field::{Integer, PrimeField};
+use frumious_work::Work;
+
+use crate::{
+    fill_powers, for_chunks,
+    pass::{self, Transform},
+};
+
+/// Roots of this order and below have a table of their own, which stays in cache.
+const COMPACT_LOG_ORDER: u32 = 12;
+
+/// The `n` powers of a root of unity `ω`, where `n` is a power of two; and their coset by `√ω`.
+pub struct Domain<F: PrimeField> {
+    /// The first `n` powers of `√ω`. The other `n` are their negatives.
+    powers: Vec<F::Stored>,
+    /// Evenly spaced entries of `powers`.
+    compact: Vec<F::Stored>,
+}
+
+impl<F: PrimeField> Domain<F> {
+    /// The largest `k` for which the field has a root of unity of order `2^k`.
+    pub fn two_adicity() -> u32 {
+        (1..).find(|&bit| F::MODULUS.bits(bit, 1) == 1).expect("an odd prime exceeds 1")
+    }
+
+    /// The root of unity of order `2^log_order` that is a power of `non_residue`. Libraries differ in that choice.
+    pub fn root_of_unity(log_order: u32, non_residue: u64) -> F {
+        assert!((1..=Self::two_adicity()).contains(&log_order));
+        F::from_u64(non_residue).pow(&F::MODULUS.shr(log_order))
+    }
+
+    /// The domain of `size` elements. `size` is a power of two, and below `2^`[`two_adicity`](Self::two_adicity).
+    pub async fn new(size: usize, non_residue: u64, work: Work<'_>) -> Self {
+        assert!(size.is_power_of_two());
+        let root = Self::root_of_unity(size.ilog2() + 1, non_residue);
+        let mut powers = vec![F::STORED_ZERO; size];
+        let fill = |start: usize, chunk: &mut [F::Stored]| {
+            fill_powers(chunk, &root.pow(&F::Int::from_u64(start as u64)), &root);
+        };
+        for_chunks(&mut powers, work, &fill).await;
+        let compact = powers.iter().step_by((size >> (COMPACT_LOG_ORDER - 1)).max(1)).copied().collect();
+        Self { powers, compact }
+    }
+
+    /// The number of elements.
+    pub fn size(&self) -> usize {
+        self.powers.len()
+    }
+
+    /// A table whose entry `j << shift` is power `j` of the root of order `2^log_order`, for `j` below half of that.
+    pub(crate) fn roots(&self, log_order: u32) -> (&[F::Stored], u32) {
+        let table = if log_order <= COMPACT_LOG_ORDER { &self.compact } else { &self.powers };
+        (table, table.len().ilog2() + 1 - log_order)
+    }
+
+    /// From values on the domain to `n` times the coefficients, in bit-reversed order.
+    pub async fn interpolate(&self, values: &mut [F::Stored], work: Work<'_>) {
+        pass::transform(self, values, Transform::Inverse, work).await;
+    }
+
+    /// From coefficients in bit-reversed order to values on the domain.
+    pub async fn evaluate(&self, coefficients: &mut [F::Stored], work: Work<'_>) {
+        pass::transform(self, coefficients, Transform::Forward { coset: false }, work).await;
+    }
+
+    /// From coefficients in bit-reversed order to values at the odd powers of `√ω`. The shift is folded into the
+    /// twiddle factors, so it costs nothing.
+    pub async fn evaluate_on_coset(&self, coefficients: &mut [F::Stored], work: Work<'_>) {
+        pass::transform(self, coefficients, Transform::Forward { coset: true }, work).await;
+    }
+}

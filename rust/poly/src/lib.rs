@@ -1,0 +1,42 @@
+//! Number-theoretic transforms over packs, in parallel.
+//!
+//! The inverse transform decimates in frequency and the forward one in time. Coefficients therefore stand in
+//! bit-reversed order between the two, and nothing is permuted.
+
+mod domain;
+mod pass;
+
+pub use domain::Domain;
+
+use frumious_field::Field;
+use frumious_work::Work;
+
+/// The elements of one task of an element-wise operation: well under a millisecond for each multiplication.
+const CHUNK: usize = 1 << 13;
+
+/// Calls `fill` on the chunks of `output`, in parallel, each with the index at which it starts.
+pub async fn for_chunks<T: Send>(output: &mut [T], work: Work<'_>, fill: &(dyn Fn(usize, &mut [T]) + Sync)) {
+    let share = 1.0 / output.len().div_ceil(CHUNK) as f64;
+    let chunks = work.map(output.chunks_mut(CHUNK).enumerate(), async |(i, chunk)| {
+        fill(i * CHUNK, chunk);
+        work.advance(share).await;
+    });
+    chunks.await;
+}
+
+/// Fills `output` with `first`, `first · ratio`, `first · ratio²` and so on. Both are the same in every lane.
+pub fn fill_powers<F: Field>(output: &mut [F::Stored], first: &F, ratio: &F) {
+    let (mut pack, mut step) = (*first, F::one());
+    for lane in 0..F::WIDTH {
+        pack = F::select(1 << lane, &first.mul(&step), &pack);
+        step = step.mul(ratio);
+    }
+    let mut packs = output.chunks_exact_mut(F::WIDTH);
+    for elements in &mut packs {
+        pack.store(elements);
+        pack = pack.mul(&step);
+    }
+    for (lane, element) in packs.into_remainder().iter_mut().enumerate() {
+        *element = pack.lane(lane);
+    }
+}

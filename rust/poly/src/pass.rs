@@ -1,0 +1,171 @@
+//! The butterflies of a transform, several levels at a time.
+//!
+//! Level `l` pairs elements `2^l` apart. A pass over levels `low..low + depth` splits the vector into independent
+//! *columns*, each of `2^depth` elements that lie `2^low` apart. Each lane takes a column, so a tile of packs is
+//! gathered once, goes through every level of the pass in the first-level cache, and is scattered once.
+
+use frumious_field::PrimeField;
+use frumious_work::Work;
+
+use crate::Domain;
+
+/// The most levels in one pass.
+const MAX_DEPTH: u32 = 6;
+/// The elements of one task.
+const TASK: usize = 1 << 12;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Transform {
+    Inverse,
+    Forward { coset: bool },
+}
+
+#[derive(Clone, Copy)]
+struct Pass {
+    transform: Transform,
+    low: u32,
+    depth: u32,
+}
+
+/// Some whole columns. The slices, of one length, are read as if they lay end to end.
+struct Columns<'a, T> {
+    slices: Vec<&'a mut [T]>,
+    /// The distance between two elements of a column, in that reading.
+    log_stride: u32,
+    /// The position of the first column among the `2^low` of its block.
+    first: usize,
+}
+
+pub(crate) async fn transform<F: PrimeField>(
+    domain: &Domain<F>,
+    values: &mut [F::Stored],
+    transform: Transform,
+    work: Work<'_>,
+) {
+    assert_eq!(values.len(), domain.size());
+    let levels = values.len().ilog2();
+    let passes = levels.div_ceil(MAX_DEPTH);
+    for step in 0..passes {
+        let index = if transform == Transform::Inverse { passes - 1 - step } else { step };
+        let low = levels * index / passes;
+        let pass = Pass { transform, low, depth: levels * (index + 1) / passes - low };
+        let tasks = pass.split(values);
+        let share = 1.0 / (passes as usize * tasks.len()) as f64;
+        let tasks = work.map(tasks, async |mut columns| {
+            pass.run(domain, &mut columns);
+            work.advance(share).await;
+        });
+        tasks.await;
+    }
+}
+
+impl Pass {
+    fn split<T>(self, values: &mut [T]) -> Vec<Columns<'_, T>> {
+        let (stride, block) = (1 << self.low, 1 << (self.low + self.depth));
+        if block <= TASK {
+            return values
+                .chunks_mut(TASK)
+                .map(|s| Columns { slices: vec![s], log_stride: self.low, first: 0 })
+                .collect();
+        }
+        let (width, mut tasks) = (TASK >> self.depth, Vec::new());
+        for block in values.chunks_mut(block) {
+            let start = tasks.len();
+            let empty =
+                |first| Columns { slices: Vec::with_capacity(1 << self.depth), log_stride: width.ilog2(), first };
+            tasks.extend((0..stride).step_by(width).map(empty));
+            for row in block.chunks_mut(stride) {
+                tasks[start..].iter_mut().zip(row.chunks_mut(width)).for_each(|(task, slice)| task.slices.push(slice));
+            }
+        }
+        tasks
+    }
+
+    #[inline(never)]
+    fn run<F: PrimeField>(self, domain: &Domain<F>, Columns { slices, log_stride, first }: &mut Columns<F::Stored>) {
+        let log_length = slices[0].len().ilog2();
+        let (length_mask, stride_mask) = ((1 << log_length) - 1, (1 << *log_stride) - 1);
+        let count = slices.len() << log_length >> self.depth;
+        let mut tile = vec![F::zero(); 1 << self.depth];
+        for start in (0..count).step_by(F::WIDTH) {
+            // Where there are too few columns, spare lanes repeat the last.
+            let column = |lane: usize| (start + lane).min(count - 1);
+            let place = |lane: usize, row: usize| {
+                let (block, offset) = (column(lane) & !stride_mask, column(lane) & stride_mask);
+                let index = (block << self.depth) + (row << *log_stride) + offset;
+                (index >> log_length, index & length_mask)
+            };
+            for (row, pack) in tile.iter_mut().enumerate() {
+                *pack = F::gather(|lane| {
+                    let (slice, index) = place(lane, row);
+                    &slices[slice][index]
+                });
+            }
+            let offset = |lane: usize| *first + (column(lane) & stride_mask);
+            match self.transform {
+                Transform::Inverse => self.inverse_levels(domain, &mut tile, offset),
+                Transform::Forward { coset } => self.forward_levels(domain, &mut tile, offset, coset),
+            }
+            for (row, pack) in tile.iter().enumerate() {
+                pack.scatter(slices.as_mut_slice(), |slices, lane| {
+                    let (slice, index) = place(lane, row);
+                    &mut slices[slice][index]
+                });
+            }
+        }
+    }
+
+    /// `(a, b) → (a + b, (a - b)·w⁻ʲ)`, where `w` has order `2h`, and `j < h` is the position in the half block.
+    #[inline(never)]
+    fn inverse_levels<F: PrimeField>(self, domain: &Domain<F>, tile: &mut [F], offset: impl Fn(usize) -> usize) {
+        let minus_one = F::one().neg().lane(0);
+        for level in (0..self.depth).rev() {
+            let (rows, half) = (1 << level, 1 << (self.low + level));
+            let (roots, shift) = domain.roots(self.low + level + 1);
+            for row in 0..rows {
+                // w⁻ʲ is -w^(h - j), and the table ends just before w^h = -1.
+                let twiddle = F::gather(|lane| {
+                    roots.get((half - (row << self.low) - offset(lane)) << shift).unwrap_or(&minus_one)
+                });
+                let is_trivial = self.low == 0 && row == 0;
+                for block in tile.chunks_exact_mut(2 * rows) {
+                    let (sum, difference) = (block[row].add(&block[rows + row]), block[rows + row].sub(&block[row]));
+                    block[row] = sum.reduce();
+                    block[rows + row] = if is_trivial { difference.neg().reduce() } else { difference.mul(&twiddle) };
+                }
+            }
+        }
+    }
+
+    /// `(a, b) → (a + b·t, a - b·t)`, where `t` is `wʲ`, or `w^(j + 1/2)` on the coset.
+    #[inline(never)]
+    fn forward_levels<F: PrimeField>(
+        self,
+        domain: &Domain<F>,
+        tile: &mut [F],
+        offset: impl Fn(usize) -> usize,
+        coset: bool,
+    ) {
+        for level in 0..self.depth {
+            let rows = 1 << level;
+            let (roots, shift) = domain.roots(self.low + level + 1 + u32::from(coset));
+            // Weights go from 1 to 2 to 3, so every other level reduces; so must the last.
+            let reduces = level % 2 == 1 || level + 1 == self.depth;
+            for row in 0..rows {
+                let twiddle = F::gather(|lane| {
+                    let position = (row << self.low) + offset(lane);
+                    &roots[(if coset { 2 * position + 1 } else { position }) << shift]
+                });
+                for block in tile.chunks_exact_mut(2 * rows) {
+                    let turned = block[rows + row].mul(&twiddle);
+                    let (sum, difference) = (block[row].add(&turned), block[row].sub(&turned));
+                    if reduces {
+                        (block[row], block[rows + row]) = (sum.reduce(), difference.reduce());
+                    } else {
+                        (block[row], block[rows + row]) = (sum, difference);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! A pairing-friendly curve, as this project's groups and as arkworks', and the conversions between the two.
+
+use ark_ec::{
+    AffineRepr,
+    pairing::Pairing,
+    short_weierstrass::{self, SWCurveConfig},
+};
+use ark_ff::Field as _;
+use frumious_curve::{Affine, Curve};
+use frumious_field::{Field, Integer, PrimeField};
+
+/// Two groups with a pairing.
+pub trait Family: Copy + Send + Sync + 'static {
+    /// The name, as snarkjs spells it.
+    const NAME: &str;
+    /// The least non-residue of the scalar field. The roots of unity of a `.zkey` are its powers.
+    const NON_RESIDUE: u64;
+
+    /// The base field.
+    type Fq: PrimeField;
+    /// The scalar field.
+    type Fr: PrimeField;
+    /// The first group.
+    type G1: Curve<Base = Self::Fq, Scalar = Self::Fr>;
+    /// The second group.
+    type G2: Curve<Base: Field<Prime = Self::Fq>, Scalar = Self::Fr>;
+    /// The first group in arkworks.
+    type ArkG1: SWCurveConfig<ScalarField = ArkScalar<Self>>;
+    /// The second group in arkworks.
+    type ArkG2: SWCurveConfig<ScalarField = ArkScalar<Self>>;
+    /// The pairing.
+    type Pairing: Pairing<G1Affine = G1Point<Self>, G2Affine = G2Point<Self>>;
+}
+
+/// A point in arkworks.
+pub type ArkPoint<A> = short_weierstrass::Affine<A>;
+/// A point of G1 in arkworks.
+pub type G1Point<E> = ArkPoint<<E as Family>::ArkG1>;
+/// A point of G2 in arkworks.
+pub type G2Point<E> = ArkPoint<<E as Family>::ArkG2>;
+/// A scalar in arkworks.
+pub type ArkScalar<E> = <<E as Family>::Pairing as Pairing>::ScalarField;
+/// The integer of a scalar.
+pub type FrInt<E> = <<E as Family>::Fr as PrimeField>::Int;
+
+/// Declares a [`Family`] from a module of `frumious_curve` and a crate of arkworks.
+macro_rules! family {
+    ($(#[$doc:meta])* $family:ident, $name:literal, $non_residue:literal, $ours:ident, $ark:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug)]
+        pub struct $family;
+
+        impl Family for $family {
+            const NAME: &str = $name;
+            const NON_RESIDUE: u64 = $non_residue;
+
+            type Fq = frumious_curve::$ours::Fq;
+            type Fr = frumious_curve::$ours::Fr;
+            type G1 = frumious_curve::$ours::G1;
+            type G2 = frumious_curve::$ours::G2;
+            type ArkG1 = $ark::g1::Config;
+            type ArkG2 = $ark::g2::Config;
+            type Pairing = $ark::$family;
+        }
+    };
+}
+
+family!(
+    /// BN254.
+    Bn254, "bn128", 5, bn254, ark_bn254
+);
+
+/// An integer as an element of an arkworks prime field, if it is below the modulus.
+pub fn ark_from_integer<A: ark_ff::PrimeField>(integer: &impl Integer) -> Option<A> {
+    let mut big = A::BigInt::default();
+    big.as_mut().copy_from_slice(integer.words());
+    A::from_bigint(big)
+}
+
+/// An element of an arkworks prime field, as an integer.
+pub fn integer_from_ark<I: Integer>(element: &impl ark_ff::PrimeField) -> I {
+    let mut integer = I::ZERO;
+    integer.words_mut().copy_from_slice(element.into_bigint().as_ref());
+    integer
+}
+
+/// One of our points in arkworks.
+pub fn to_ark<C: Curve, A: SWCurveConfig>(point: Option<&Affine<C>>) -> ArkPoint<A> {
+    let coordinate = |stored| {
+        let element = C::Base::splat(stored);
+        let parts = (0..C::Base::DEGREE).filter_map(|i| ark_from_integer(&element.part(i).to_integer()));
+        A::BaseField::from_base_prime_field_elems(parts).expect("both sides have one field")
+    };
+    point.map_or(ArkPoint::identity(), |point| ArkPoint::new_unchecked(coordinate(&point.x), coordinate(&point.y)))
+}
+
+/// A point of arkworks as one of ours.
+pub fn from_ark<C: Curve, A: SWCurveConfig>(point: &ArkPoint<A>) -> Option<Affine<C>> {
+    let coordinate = |element: A::BaseField| {
+        let parts: Vec<_> = element.to_base_prime_field_elements().collect();
+        C::Base::from_parts(|i| PrimeField::from_integer(&integer_from_ark(&parts[i]))).lane(0)
+    };
+    point.xy().map(|(x, y)| Affine { x: coordinate(x), y: coordinate(y) })
+}
+
+/// Whether a point is on its curve and in the subgroup of prime order.
+pub fn is_valid<A: SWCurveConfig>(point: &ArkPoint<A>) -> bool {
+    point.is_on_curve() && point.is_in_correct_subgroup_assuming_on_curve()
+}

@@ -1,0 +1,32 @@
+//! Groth16 ("On the Size of Pairing-based Non-interactive Arguments").
+//!
+//! A proof takes three steps: witness → scalars, shard × scalars → partial sums, partial sums → proof. A
+//! [`ProvingKey`] is one [`Shard`] of a key. With a single shard, [`ProvingKey::prove`] takes every step.
+
+mod blinding;
+mod prover;
+mod quotient;
+mod shard;
+mod verifier;
+
+pub use blinding::Blinders;
+pub use prover::{ProvingKey, Sums};
+pub use quotient::{Chains, OddCoset, Quotient};
+pub use shard::{Shape, Shard};
+pub use verifier::{Verifier, VerifyingKey};
+
+use crate::{
+    Family,
+    family::{G1Point, G2Point},
+};
+
+/// A Groth16 proof.
+#[derive(Clone, Copy, Debug)]
+pub struct Proof<E: Family> {
+    /// `A`.
+    pub a: G1Point<E>,
+    /// `B`.
+    pub b: G2Point<E>,
+    /// `C`.
+    pub c: G1Point<E>,
+}

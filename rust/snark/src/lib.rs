@@ -1,0 +1,34 @@
+//! The Groth16 prover and verifier: pure functions of a key, a witness and blinders.
+//!
+//! The work that grows with the circuit runs on this project's fields. The few operations that do not, pairings
+//! among them, are arkworks'.
+
+pub mod family;
+pub mod groth16;
+mod matrices;
+mod query;
+mod secret;
+mod witness;
+
+pub use family::Family;
+pub use matrices::{Matrices, MatricesBuilder};
+pub use query::Query;
+pub use secret::Secret;
+pub use witness::Witness;
+
+/// Why no proof was made. No variant holds anything that depends on the witness.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ProveError {
+    /// The proof does not verify.
+    #[error(
+        "The proof does not verify. Either the witness does not satisfy the circuit, or the key comes from another \
+         build of the circuit, or the key is corrupt. Check the input, and take the key and the witness from one build."
+    )]
+    Invalid,
+    /// The proof could have revealed the witness.
+    #[error(
+        "The key gives a proof that blinding cannot hide (a point at infinity or outside its subgroup), so none is \
+         returned. The key is corrupt or hostile: get it again from a source that you trust."
+    )]
+    Unsafe,
+}

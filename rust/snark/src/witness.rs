@@ -1,0 +1,58 @@
+//! The values of a circuit's signals.
+
+use frumious_field::{Integer, PrimeField};
+use frumious_msm::Scalar;
+use frumious_poly::for_chunks;
+use frumious_work::Work;
+
+use crate::Secret;
+
+/// The constant 1, the public signals, then the rest. They are held as MSM scalars, which every query shares.
+pub struct Witness<F: PrimeField> {
+    scalars: Secret<Scalar<F::Int>>,
+}
+
+impl<F: PrimeField> Witness<F> {
+    /// `signals` zeros.
+    pub fn new(signals: usize) -> Self {
+        Self { scalars: Secret::new(Scalar::ZERO, signals) }
+    }
+
+    /// Sets a signal to an integer below the modulus.
+    #[inline]
+    pub fn set(&mut self, signal: usize, value: &F::Int) {
+        self.scalars[signal] = Scalar::new(value, &F::MODULUS);
+    }
+
+    /// The value of a signal.
+    #[inline]
+    pub fn get(&self, signal: usize) -> F::Int {
+        self.scalars[signal].value(&F::MODULUS)
+    }
+
+    /// Every signal, as a scalar.
+    pub fn scalars(&self) -> &[Scalar<F::Int>] {
+        &self.scalars
+    }
+
+    /// The mean length of a value beside that of the modulus, from a sample. It estimates the cost of an MSM.
+    pub(crate) fn density(&self) -> f64 {
+        let sample = self.scalars.iter().step_by(self.scalars.len() / 1024 + 1);
+        let count = sample.len() as f64;
+        sample.map(|scalar| f64::from(scalar.bit_length() + 8)).sum::<f64>()
+            / count
+            / f64::from(F::MODULUS.bit_length())
+    }
+
+    /// Every signal, as a field element.
+    pub async fn elements(&self, work: Work<'_>) -> Secret<F::Stored> {
+        let mut elements = Secret::new(F::STORED_ZERO, self.scalars.len());
+        let convert = |start: usize, chunk: &mut [F::Stored]| {
+            for (pack, first) in chunk.chunks_mut(F::WIDTH).zip((start..).step_by(F::WIDTH)) {
+                F::from_integers(|lane| self.get(first + lane.min(pack.len() - 1))).store(pack);
+            }
+        };
+        for_chunks(&mut elements, work, &convert).await;
+        elements
+    }
+}

@@ -1,0 +1,198 @@
+//! The prover on keys whose secrets the test knows, so that arkworks can make every base and check the equation.
+
+use ark_bn254::{Bn254 as Oracle, Fr as Ark, G1Projective, G2Projective};
+use ark_ec::{CurveGroup, PrimeGroup, ScalarMul, pairing::Pairing};
+use ark_ff::{AdditiveGroup, Field as _, UniformRand};
+use ark_poly::{EvaluationDomain, Radix2EvaluationDomain};
+use frumious_curve::bn254::Fr;
+use frumious_field::{Field, PrimeField};
+use frumious_poly::Domain;
+use frumious_snark::{
+    MatricesBuilder, ProveError, Secret, Witness,
+    family::{Bn254, FrInt, integer_from_ark},
+    groth16::{Blinders, OddCoset, Proof, ProvingKey, Shape, Shard, Sums, Verifier, VerifyingKey},
+};
+use frumious_testing::{Rng, rng, run, test, to_point};
+use frumious_work::Work;
+
+type Key = ProvingKey<Bn254, OddCoset<Fr>>;
+const PUBLIC: usize = 2;
+
+/// Each constraint makes a new signal: the product of two sums of earlier ones.
+struct Circuit {
+    values: Vec<Ark>,
+    /// (matrix, row, signal, coefficient)
+    entries: Vec<(usize, usize, usize, Ark)>,
+    shape: Shape,
+}
+
+impl Circuit {
+    fn random(constraints: usize) -> Self {
+        let mut rng = rng(constraints as u64);
+        let (mut values, mut entries) = (vec![Ark::ONE, 5.into(), Ark::rand(&mut rng), Ark::ZERO], Vec::new());
+        for row in 0..constraints {
+            let factors = [0, 1].map(|matrix| {
+                let terms = (0..rng.gen_range(0..6)).map(|_| {
+                    let signal = rng.gen_range(0..values.len() as u32) as usize;
+                    let coefficient =
+                        [Ark::ONE, -Ark::ONE, 2.into(), Ark::rand(&mut rng)][rng.gen_range(0..4u32) as usize];
+                    entries.push((matrix, row, signal, coefficient));
+                    coefficient * values[signal]
+                });
+                terms.sum::<Ark>()
+            });
+            entries.push((2, row, values.len(), Ark::ONE));
+            values.push(factors[0] * factors[1]);
+        }
+        entries.extend((0..=PUBLIC).map(|signal| (0, constraints + signal, signal, Ark::ONE)));
+        let shape =
+            Shape { signals: values.len(), public: PUBLIC, domain: (constraints + PUBLIC + 1).next_power_of_two() };
+        Self { values, entries, shape }
+    }
+
+    fn witness(&self) -> Witness<Fr> {
+        let mut witness = Witness::new(self.values.len());
+        self.values.iter().enumerate().for_each(|(signal, value)| witness.set(signal, &integer_from_ark(value)));
+        witness
+    }
+
+    fn matrices(&self, count: usize) -> MatricesBuilder<Fr> {
+        let mut builder = MatricesBuilder::new(count, self.shape.domain, self.entries.len(), &Fr::one());
+        for &(matrix, row, signal, coefficient) in self.entries.iter().rev().filter(|entry| entry.0 < count) {
+            builder.push(matrix, row, signal as u32, &integer_from_ark(&coefficient));
+        }
+        builder
+    }
+
+    async fn keys(&self, shards: usize, work: Work<'_>) -> Vec<Key> {
+        let ([tau, alpha, beta, gamma, delta], shape) = ([11, 13, 17, 19, 23].map(Ark::from), self.shape);
+        let lagrange = |size| Radix2EvaluationDomain::<Ark>::new(size).unwrap().evaluate_all_lagrange_coefficients(tau);
+        let (basis, mut at_tau) = (lagrange(shape.domain), [(); 3].map(|()| vec![Ark::ZERO; shape.signals]));
+        self.entries.iter().for_each(|&(matrix, row, signal, k)| at_tau[matrix][signal] += k * basis[row]);
+        let mixed = |i: usize| {
+            (beta * at_tau[0][i] + alpha * at_tau[1][i] + at_tau[2][i]) / if i <= PUBLIC { gamma } else { delta }
+        };
+        let (g1, g2) = (G1Projective::generator(), G2Projective::generator());
+        let (a, b) = (g1.batch_mul(&at_tau[0]), g2.batch_mul(&at_tau[1]));
+        let c = g1.batch_mul(&(0..shape.signals).map(mixed).collect::<Vec<_>>());
+        let h =
+            g1.batch_mul(&lagrange(2 * shape.domain).iter().skip(1).step_by(2).map(|l| *l / delta).collect::<Vec<_>>());
+        let [beta, gamma, delta] = [beta, gamma, delta].map(|secret| (g2 * secret).into_affine());
+        let key = VerifyingKey { alpha: (g1 * alpha).into_affine(), beta, gamma, delta, inputs: c[..=PUBLIC].to_vec() };
+
+        let mut keys = Vec::new();
+        for shard in (0..shards).map(|index| Shard { index, count: shards }) {
+            let ([in_a, in_b], in_c) = (shard.a_and_b(&shape), shard.even(shape.signals));
+            let mut tables = None;
+            if shard.chains().contains(&true) {
+                tables = Some((self.matrices(2).finish(work).await, Domain::new(shape.domain, 5, work).await));
+            }
+            keys.push(Key {
+                a: a.iter().enumerate().map(|(i, base)| to_point(base).filter(|_| in_a.contains(&i))).collect(),
+                b: b.iter().enumerate().map(|(i, base)| to_point(base).filter(|_| in_b.contains(&i))).collect(),
+                c: c.iter()
+                    .enumerate()
+                    .map(|(i, base)| to_point(base).filter(|_| i > PUBLIC && in_c.contains(&i)))
+                    .collect(),
+                h: h[shard.even(shape.domain)].iter().map(to_point).collect(),
+                quotient: OddCoset::new(shape.domain, tables),
+                verifier: Verifier::new(key.clone()).unwrap(),
+                shape,
+                shard,
+            });
+        }
+        keys
+    }
+
+    /// The verification equation, in arkworks alone.
+    fn accepts(&self, key: &VerifyingKey<Bn254>, proof: &Proof<Bn254>) -> bool {
+        let inputs: G1Projective = key.inputs.iter().zip(&self.values).map(|(base, value)| *base * value).sum();
+        let right = Oracle::multi_pairing([key.alpha, inputs.into(), proof.c], [key.beta, key.gamma, key.delta]);
+        Oracle::pairing(proof.a, proof.b) == right
+    }
+}
+
+async fn prove(key: &Key, witness: &Witness<Fr>, verify: bool, work: Work<'_>) -> Result<Proof<Bn254>, ProveError> {
+    key.prove(witness, &Blinders::random().unwrap(), verify, work).await
+}
+
+#[test]
+fn proofs_hold_on_any_number_of_threads() {
+    for (constraints, threads) in [(0, 1), (1, 1), (5, 3), (6, 16), (200, 1), (200, 3), (200, 16)] {
+        let circuit = Circuit::random(constraints);
+        run(threads, async |work| {
+            let key = &circuit.keys(1, work).await[0];
+            assert!(circuit.accepts(key.verifier.key(), &prove(key, &circuit.witness(), true, work).await.unwrap()));
+        });
+    }
+}
+
+#[test]
+fn shards_add_up_to_a_proof() {
+    for (constraints, shards) in [(50, 2), (50, 3), (50, 7), (1, 16)] {
+        let circuit = Circuit::random(constraints);
+        run(1, async |work| {
+            let (keys, witness) = (circuit.keys(shards, work).await, circuit.witness());
+            let mut chains = Vec::new();
+            for key in &keys {
+                chains.extend(key.chains(&witness, work).await.into_iter().filter(|chain| !chain.is_empty()));
+            }
+            let mut sums = Vec::new();
+            for key in &keys {
+                let range = key.shard.even(circuit.shape.domain);
+                let mut own = [(); 3].map(|()| Secret::new(Fr::STORED_ZERO, range.len()));
+                own.iter_mut().zip(&chains).for_each(|(own, chain)| own.copy_from_slice(&chain[range.clone()]));
+                let (a, b) = key.sum_a_and_b(&witness, work).await;
+                sums.push(Sums(Proof { a, b, c: key.sum_c(&witness, own, work).await }));
+            }
+            let (public, blinders) = (keys[0].public_signals(&witness), Blinders::random().unwrap());
+            let proof = keys[0].finish(&sums, &public, &blinders, false, work).await.unwrap();
+            assert!(circuit.accepts(keys[0].verifier.key(), &proof));
+        });
+    }
+}
+
+#[test]
+fn a_broken_constraint_is_found_and_gives_no_proof() {
+    let mut circuit = Circuit::random(5000);
+    run(3, async |work| {
+        let matrices = circuit.matrices(3).finish(work).await;
+        assert_eq!(matrices.first_broken_row(&circuit.witness(), work).await, None);
+        circuit.values[4 + 4321] += Ark::ONE;
+        assert_eq!(matrices.first_broken_row(&circuit.witness(), work).await, Some(4321));
+
+        let mut circuit = Circuit::random(20);
+        let key = &circuit.keys(1, work).await[0];
+        circuit.values[10] += Ark::ONE;
+        assert_eq!(prove(key, &circuit.witness(), true, work).await.unwrap_err(), ProveError::Invalid);
+        assert!(!circuit.accepts(key.verifier.key(), &prove(key, &circuit.witness(), false, work).await.unwrap()));
+    });
+}
+
+#[test]
+fn the_verifier_refuses_every_change() {
+    let circuit = Circuit::random(9);
+    run(1, async |work| {
+        let (key, witness) = (&circuit.keys(1, work).await[0], circuit.witness());
+        let (proof, public) = (prove(key, &witness, false, work).await.unwrap(), key.public_signals(&witness));
+        let verify =
+            async |public: &[FrInt<Bn254>], proof: Proof<Bn254>| key.verifier.verify(public, &proof, work).await;
+        assert!(verify(&public, proof).await);
+
+        let off_curve = ark_bn254::G1Affine::new_unchecked(proof.a.x, proof.a.y.double());
+        for changed in [
+            Proof { a: -proof.a, ..proof },
+            Proof { b: -proof.b, ..proof },
+            Proof { c: proof.a, ..proof },
+            Proof { a: off_curve, ..proof },
+        ] {
+            assert!(!verify(&public, changed).await);
+        }
+        let plus_modulus = public[0].overflowing_add(&Fr::MODULUS).0;
+        for changed in
+            [&[public[1], public[0]][..], &public[..1], &[public[0], public[1], public[1]], &[plus_modulus, public[1]]]
+        {
+            assert!(!verify(changed, proof).await);
+        }
+    });
+}

@@ -1,0 +1,36 @@
+//! Grows the memory ahead of a job. Lack of memory is then a refusal and not a trap, the memory keeps one size from
+//! proof to proof, and it never grows under running threads. Pages that are never touched cost the host nothing.
+
+use frumious_formats::{Code, Error};
+use wasm_bindgen::prelude::*;
+
+/// One allocation cannot pass 2 GiB.
+const BLOCK: u64 = 1 << 28;
+
+/// Makes sure that `bytes` more can be allocated.
+pub fn reserve(bytes: u64) -> Result<(), Error> {
+    let refusal = || {
+        let message = format!(
+            "This needs {} MiB of memory, which the host does not give; WebAssembly has at most 4096 MiB. Dispose \
+             of other provers, use fewer threads, or use a smaller circuit.",
+            bytes.div_ceil(1 << 20)
+        );
+        Error::new(Code::OutOfMemory, message)
+    };
+    if bytes > usize::MAX as u64 {
+        return Err(refusal());
+    }
+    let mut blocks = Vec::with_capacity(bytes.div_ceil(BLOCK) as usize);
+    for start in (0..bytes).step_by(BLOCK as usize) {
+        let mut block = Vec::<u8>::new();
+        block.try_reserve_exact((bytes - start).min(BLOCK) as usize).map_err(|_| refusal())?;
+        blocks.push(std::hint::black_box(block));
+    }
+    Ok(())
+}
+
+/// Grows the heap by up to `bytes`, so that small jobs leave the memory's size alone.
+#[wasm_bindgen(js_name = reserveHeap)]
+pub fn reserve_heap(bytes: f64) -> Result<(), JsValue> {
+    reserve(bytes as u64).map_err(|error| crate::job::to_js(&error, None))
+}

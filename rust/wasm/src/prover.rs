@@ -1,0 +1,153 @@
+//! One shard of a key, and the jobs that prove with it.
+
+use std::{
+    cell::{Cell, OnceCell, RefCell},
+    rc::Rc,
+    sync::Arc,
+};
+
+use frumious_formats::{
+    Code, Error, plain,
+    wtns::WitnessFile,
+    zkey::{Zkey, ZkeyFile},
+};
+use frumious_snark::{
+    Witness,
+    family::{FrInt, G1Point, G2Point},
+    groth16::{Blinders, Proof, Shard, Sums},
+};
+use wasm_bindgen::prelude::*;
+
+use crate::{Curve, Fr, chains, heap, job::Job, pool::offload};
+
+#[derive(Default)]
+struct State {
+    key: OnceCell<Arc<Zkey<Curve>>>,
+    witness: RefCell<Option<Arc<Witness<Fr>>>>,
+    public: RefCell<Vec<FrInt<Curve>>>,
+    a_and_b: Cell<Option<(G1Point<Curve>, G2Point<Curve>)>>,
+}
+
+/// It runs one job at a time, in the order of these methods.
+#[wasm_bindgen]
+pub struct Prover {
+    threads: usize,
+    shard: Shard,
+    state: Rc<State>,
+}
+
+fn fresh_blinders() -> Result<Blinders<Curve>, Error> {
+    let message =
+        "This host has no cryptographic random generator, so a proof cannot be blinded. Use a current browser or Node.";
+    Blinders::random().map_err(|_| Error::new(Code::Host, message))
+}
+
+impl Prover {
+    fn key(&self) -> Arc<Zkey<Curve>> {
+        self.state.key.get().expect("the key is loaded first").clone()
+    }
+
+    fn witness(&self) -> Arc<Witness<Fr>> {
+        self.state.witness.borrow().clone().expect("the witness is loaded first")
+    }
+
+    /// The witness for its last job, which erases it by dropping it.
+    fn take_witness(&self) -> Arc<Witness<Fr>> {
+        self.state.witness.take().expect("the witness is loaded first")
+    }
+}
+
+#[wasm_bindgen]
+impl Prover {
+    /// Shard `shard` of `shards`. With more than one thread, the pool must be running.
+    #[wasm_bindgen(constructor)]
+    pub fn new(threads: u32, shard: u32, shards: u32) -> Self {
+        let shard = Shard { index: shard as usize, count: shards as usize };
+        Self { threads: threads as usize, shard, state: Rc::default() }
+    }
+
+    /// Reads the `.zkey`, and reserves the memory of every later job. Gives the verification key.
+    #[wasm_bindgen(js_name = loadKey)]
+    pub fn load_key(&self, size: f64) -> Job {
+        let (state, shard, threads) = (self.state.clone(), self.shard, self.threads);
+        Job::new(threads, async move |job| {
+            let source = job.file(0, size);
+            let file = ZkeyFile::open(&source).await?;
+            heap::reserve(file.bytes(shard, threads))?;
+            let key = file.read(shard, job.control.work()).await?;
+            Ok(plain::encode_verifier(&state.key.get_or_init(|| Arc::new(key)).verifier))
+        })
+    }
+
+    /// Reads a `.wtns`. Gives the public signals.
+    #[wasm_bindgen(js_name = loadWitness)]
+    pub fn load_witness(&self, size: f64) -> Job {
+        self.forget();
+        let (state, key) = (self.state.clone(), self.key());
+        Job::new(1, async move |job| {
+            let source = job.file(0, size);
+            let witness =
+                WitnessFile::open(&source).await?.read(key.shape.signals, "proving key", job.control.work()).await?;
+            state.public.replace(key.public_signals(&witness));
+            state.witness.replace(Some(Arc::new(witness)));
+            Ok(plain::encode_integers(&state.public.borrow()))
+        })
+    }
+
+    /// With one shard: gives the proof.
+    pub fn prove(&self, verify: bool) -> Job {
+        let (key, witness) = (self.key(), self.take_witness());
+        Job::new(self.threads, async move |job| {
+            let blinders = fresh_blinders()?;
+            let proof = offload(&job.control, async move |work| key.prove(&witness, &blinders, verify, work).await);
+            Ok(plain::encode_proof(&proof.await?))
+        })
+    }
+
+    /// Computes this shard's chains. Gives a piece for each shard, all of one length.
+    pub fn evaluate(&self) -> Job {
+        let (key, witness) = (self.key(), self.witness());
+        Job::new(1, async move |job| {
+            let work = job.control.work();
+            Ok(chains::encode(&key.chains(&witness, work).await, key.shard.count, work).await)
+        })
+    }
+
+    /// Sums this shard's part of the queries that need no chain.
+    #[wasm_bindgen(js_name = sumWitness)]
+    pub fn sum_witness(&self) -> Job {
+        let (state, key, witness) = (self.state.clone(), self.key(), self.witness());
+        Job::new(1, async move |job| {
+            state.a_and_b.set(Some(key.sum_a_and_b(&witness, job.control.work()).await));
+            Ok(Vec::new())
+        })
+    }
+
+    /// Reads the pieces for this shard, in the order of their senders. Gives its partial sums.
+    #[wasm_bindgen(js_name = sumQuotient)]
+    pub fn sum_quotient(&self, size: f64) -> Job {
+        let (key, witness) = (self.key(), self.take_witness());
+        let (a, b) = self.state.a_and_b.take().expect("A and B are summed first");
+        Job::new(1, async move |job| {
+            let chains = chains::decode(&job.file(0, size), key.shard, key.shape.domain).await?;
+            Ok(plain::encode_proof(&Proof::<Curve> { a, b, c: key.sum_c(&witness, chains, job.control.work()).await }))
+        })
+    }
+
+    /// Takes the partial sums of every shard. Gives the proof.
+    pub fn finish(&self, partials: Vec<u8>, verify: bool) -> Job {
+        let (key, public, partials) = (self.key(), self.state.public.take(), zeroize::Zeroizing::new(partials));
+        Job::new(1, async move |job| {
+            let mut rest = partials.as_slice();
+            let sums: Vec<_> = std::iter::from_fn(|| plain::take_proof(&mut rest).map(Sums)).collect();
+            assert_eq!(sums.len(), key.shard.count);
+            Ok(plain::encode_proof(&key.finish(&sums, &public, &fresh_blinders()?, verify, job.control.work()).await?))
+        })
+    }
+
+    /// Erases the witness, and what was derived from it.
+    pub fn forget(&self) {
+        self.state.witness.take();
+        self.state.a_and_b.take();
+    }
+}
