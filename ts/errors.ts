@@ -1,0 +1,61 @@
+/** Each is described in docs/errors.md, and none may change its meaning. */
+export const ERROR_CODES = [
+  "CIRCUIT_FAILED",
+  "DISPOSED",
+  "HASH_MISMATCH",
+  "INVALID_ARGUMENT",
+  "INVALID_CIRCUIT",
+  "INVALID_INPUT",
+  "INVALID_KEY",
+  "INVALID_PROOF",
+  "INVALID_R1CS",
+  "INVALID_WITNESS",
+  "LIMIT_EXCEEDED",
+  "OUT_OF_MEMORY",
+  "PROOF_FAILED",
+  "READ_FAILED",
+  "UNSAFE_KEY",
+  "UNSUPPORTED_FEATURE",
+  "UNSUPPORTED_HOST",
+  "UNSUPPORTED_KEY",
+  "WITNESS_MISMATCH",
+  "WORKER_FAILED",
+  "WRITE_FAILED",
+] as const;
+
+export type ErrorCode = (typeof ERROR_CODES)[number];
+
+/** Every refusal. `code` is stable and documented; an abort rejects with the signal's reason instead. */
+export class FrumiousError extends Error {
+  override readonly name = "FrumiousError";
+  readonly code: string;
+
+  constructor(code: string, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export function refusal(code: ErrorCode, message: string): FrumiousError {
+  return new FrumiousError(code, message);
+}
+
+export function hasCode(error: unknown, code: ErrorCode): error is FrumiousError {
+  return error instanceof FrumiousError && error.code === code;
+}
+
+/** What a host's error says. Node's `fetch` keeps the useful part in `cause`. */
+export function causeOf(error: unknown): string {
+  const { message, cause } = Object(error) as { message?: unknown; cause?: { message?: unknown } };
+  const said = [cause?.message, message].find((text) => typeof text === "string" && text !== "");
+  return String(said ?? error).replace(/\.$/, "");
+}
+
+/** A user's name for something, safe to print: control characters escaped, and not too long. */
+export function quote(name: string): string {
+  return JSON.stringify(name.length > 200 ? `${name.slice(0, 100)}…${name.slice(-100)}` : name);
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}

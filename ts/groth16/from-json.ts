@@ -1,0 +1,113 @@
+// From snarkjs's JSON, as a stranger may have sent it, to numbers.
+// What has the wrong shape is refused. What has the right shape but cannot be valid comes out as `undefined`.
+import { type Curve, curveNamed } from "../curves";
+import { count, type ErrorCode, quote, refusal } from "../errors";
+import { classOf, isList, isObject, parseInteger } from "../values";
+
+/** Affine coordinates end to end, all zero for infinity. */
+type Point = bigint[] | undefined;
+
+function describe(value: unknown): string {
+  if (isList(value)) return "is an array, like public signals. Are the arguments in the right order?";
+  if (typeof value === "string") return "is a string. Pass the parsed JSON, not its text or its path.";
+  if (!isObject(value)) return `is of type ${classOf(value)}.`;
+  if ("pi_a" in value) return "is a proof. Are the arguments in the right order?";
+  if ("vk_alpha_1" in value) return "is a verification key. Are the arguments in the right order?";
+  if ("proof" in value) return "holds a field named proof. Pass the proof and the public signals separately.";
+  return "lacks the fields that snarkjs writes.";
+}
+
+/** Reads one JSON document, and names it in errors. */
+class Reader {
+  constructor(
+    private readonly name: string,
+    private readonly code: ErrorCode,
+  ) {}
+
+  refuse(problem: string): never {
+    throw refusal(this.code, `${this.name} ${problem}`);
+  }
+
+  /** `marker` is a field that tells this kind of document from the others. */
+  document(value: unknown, marker: string): Record<string, unknown> {
+    if (!isObject(value)) return this.refuse(describe(value));
+    if (marker in value) return value;
+    if (value.protocol !== "plonk" && value.protocol !== "fflonk") return this.refuse(describe(value));
+    const code = this.code === "INVALID_KEY" ? "UNSUPPORTED_KEY" : "UNSUPPORTED_FEATURE";
+    throw refusal(code, `${this.name} is for ${value.protocol}, and frumious has only Groth16. Use snarkjs for it.`);
+  }
+
+  number(value: unknown, place: string): bigint {
+    const parsed = parseInteger(value);
+    return typeof parsed === "bigint" ? parsed : this.refuse(`is malformed: ${place} ${parsed}.`);
+  }
+
+  /** `degree` is 1 for G1 and 2 for G2. The third coordinate may be left out. */
+  point(value: unknown, place: string, degree: 1 | 2): Point {
+    const malformed = () => this.refuse(`is malformed: ${place} is not a G${degree} point as snarkjs writes one.`);
+    if (!isList(value) || value.length < 2 || value.length > 3) return malformed();
+    const [x = [], y = [], z] = Array.from(value, (coordinate, index) => {
+      const parts = degree === 1 ? [coordinate] : coordinate;
+      if (!isList(parts) || parts.length !== degree) return malformed();
+      return Array.from(parts, (part) => this.number(part, `${place}[${index}]`));
+    });
+    const equals = (parts: bigint[], n: bigint) => parts.every((part, i) => part === (i === 0 ? n : 0n));
+    if (z && equals(z, 0n)) return equals(x, 0n) && equals(y, 1n) ? [...x, ...x] : undefined;
+    // The engine would take (0, 0), which is on no curve of ours, for infinity.
+    if ((z && !equals(z, 1n)) || (equals(x, 0n) && equals(y, 0n))) return undefined;
+    return [...x, ...y];
+  }
+}
+
+export function allBelow(numbers: bigint[], modulus: bigint): boolean {
+  return numbers.every((number) => number >= 0n && number < modulus);
+}
+
+/** The coordinates of A, B and C. */
+export function proofFromJson(value: unknown, name: string): bigint[] | undefined {
+  const read = new Reader(name, "INVALID_PROOF");
+  const proof = read.document(value, "pi_a");
+  const points = [
+    read.point(proof.pi_a, "pi_a", 1),
+    read.point(proof.pi_b, "pi_b", 2),
+    read.point(proof.pi_c, "pi_c", 1),
+  ];
+  return points.every((point) => point !== undefined) ? points.flat() : undefined;
+}
+
+export function signalsFromJson(value: unknown, name: string): bigint[] {
+  const read: Reader = new Reader(name, "INVALID_PROOF");
+  if (!isList(value)) read.refuse(`must be an array, but ${describe(value)}`);
+  return Array.from(value, (signal, index) => read.number(signal, `entry ${index}`));
+}
+
+/** The coordinates of α, β, γ, δ and IC. */
+export function keyFromJson(value: unknown, name: string): { curve: Curve; coordinates: bigint[] } {
+  const read: Reader = new Reader(name, "INVALID_KEY");
+  const key = read.document(value, "vk_alpha_1");
+  if (typeof key.curve !== "string") read.refuse("does not name its curve. Export it again from the .zkey.");
+  const curve = curveNamed(key.curve);
+  if (!curve) {
+    throw refusal(
+      "UNSUPPORTED_KEY",
+      `${name} is for the curve ${quote(key.curve)}, which frumious lacks. Use snarkjs for it.`,
+    );
+  }
+  const { IC, nPublic } = key;
+  if (!isList(IC) || IC.length === 0) read.refuse("is malformed: IC is not a list of points.");
+  if (nPublic !== undefined && read.number(nPublic, "nPublic") !== BigInt(IC.length - 1)) {
+    read.refuse(`is malformed: IC has ${count(IC.length, "point")}, which is not one more than nPublic.`);
+  }
+  const point = (json: unknown, place: string, degree: 1 | 2) => {
+    const coordinates = read.point(json, place, degree);
+    return coordinates && allBelow(coordinates, curve.q)
+      ? coordinates
+      : read.refuse(`is corrupt: ${place} is not a point of the curve. Export it again from the .zkey.`);
+  };
+  const coordinates = [
+    point(key.vk_alpha_1, "vk_alpha_1", 1),
+    ...["vk_beta_2", "vk_gamma_2", "vk_delta_2"].map((field) => point(key[field], field, 2)),
+    ...Array.from(IC, (json, index) => point(json, `IC[${index}]`, 1)),
+  ].flat();
+  return { curve, coordinates };
+}

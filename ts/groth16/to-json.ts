@@ -1,0 +1,53 @@
+// From the engine's records to the JSON that snarkjs writes.
+import type { Curve } from "../curves";
+import type { Proof, VerificationKey } from "../types";
+import { readNumber, viewOf } from "../values";
+
+const times = <T>(length: number, next: () => T): T[] => Array.from({ length }, next);
+
+/** Reads the numbers and points of a record in order. */
+function readerOf(record: Uint8Array, width: number) {
+  const view = viewOf(record);
+  let offset = 0;
+  const number = () => String(readNumber(view, (offset += width) - width, width));
+  const pair = () => times(2, number);
+  const isZero = (numbers: string[]) => numbers.every((each) => each === "0");
+  return {
+    number,
+    pair,
+    g1(): string[] {
+      const point = pair();
+      return isZero(point) ? ["0", "1", "0"] : [...point, "1"];
+    },
+    g2(): string[][] {
+      const point = times(2, pair);
+      const [zero, one] = [() => ["0", "0"], () => ["1", "0"]];
+      return point.every(isZero) ? [zero(), one(), zero()] : [...point, one()];
+    },
+  };
+}
+
+export function proofToJson(record: Uint8Array, curve: Curve): Proof {
+  const read = readerOf(record, curve.coordinateBytes);
+  return { pi_a: read.g1(), pi_b: read.g2(), pi_c: read.g1(), protocol: "groth16", curve: curve.name };
+}
+
+export function signalsToJson(record: Uint8Array, curve: Curve): string[] {
+  return times(record.length / curve.scalarBytes, readerOf(record, curve.scalarBytes).number);
+}
+
+export function keyToJson(record: Uint8Array, curve: Curve): VerificationKey {
+  const nPublic = viewOf(record).getUint32(0, true);
+  const read = readerOf(record.subarray(4), curve.coordinateBytes);
+  return {
+    protocol: "groth16",
+    curve: curve.name,
+    nPublic,
+    vk_alpha_1: read.g1(),
+    vk_beta_2: read.g2(),
+    vk_gamma_2: read.g2(),
+    vk_delta_2: read.g2(),
+    vk_alphabeta_12: times(2, () => times(3, read.pair)),
+    IC: times(nPublic + 1, () => read.g1()),
+  };
+}

@@ -1,0 +1,16 @@
+// eslint-disable-next-line @typescript-eslint/triple-slash-reference -- the declaration bundler starts from this file alone
+/// <reference path="./embedded.d.ts" />
+
+export { FrumiousError } from "./errors";
+export { verify } from "./groth16/verify";
+export { loadProver } from "./prover";
+export { runtime } from "./runtime";
+export { configure } from "./settings";
+export type { LoadOptions, Mode, Proof, ProveOptions, Prover, Signal, Source, VerificationKey, Work } from "./types";
+
+export { curves } from "./snarkjs/curves";
+export { groth16 } from "./snarkjs/groth16";
+export { fflonk, plonk, powersOfTau, r1cs } from "./snarkjs/lacking";
+export type { CircuitSignals, Groth16Proof, PublicSignals, ZKArtifact } from "./snarkjs/types";
+export { wtns } from "./snarkjs/wtns";
+export { zKey } from "./snarkjs/zkey";

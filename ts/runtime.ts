@@ -1,0 +1,23 @@
+import { plansFor, SINGLE } from "./engine/plan";
+import { sharedUtility } from "./engine/utility";
+import { latestPlan } from "./groth16/loaded-key";
+import { currentSettings } from "./settings";
+import { liveMemoryBytes } from "./thread/thread";
+import type { Mode } from "./types";
+
+/**
+ * What is really running: the mode and threads of the latest prover that is alive, or else of the next one.
+ * `memoryBytes` sums the live wasm memories.
+ */
+export async function runtime(): Promise<{
+  arithmetic: string;
+  mode: Mode;
+  threads: number;
+  memory64: boolean;
+  memoryBytes: number;
+}> {
+  const { arithmetic, crew } = await sharedUtility();
+  const [planned = SINGLE] = crew.inPlace ? [] : plansFor(currentSettings());
+  const { mode, threads } = latestPlan() ?? planned;
+  return { arithmetic, mode, threads, memory64: false, memoryBytes: liveMemoryBytes() };
+}

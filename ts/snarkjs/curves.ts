@@ -1,0 +1,76 @@
+// Apps reach for a curve only to call `terminate()`, without which snarkjs keeps Node alive.
+import { platform } from "#platform";
+import { type Curve, curveNamed, CURVES } from "../curves";
+import { refusal } from "../errors";
+import { parseInteger } from "../values";
+import { lacks } from "./lacking";
+import { emptyCaches } from "./session";
+import type { ProverOptions } from "./types";
+
+export interface CurveHandle {
+  name: string;
+  q: bigint;
+  r: bigint;
+  /** Frees the keys and circuits that earlier calls left loaded. */
+  terminate(): Promise<void>;
+}
+
+const handles = new Map<Curve, CurveHandle>();
+
+function createHandle({ name, q, r }: Curve): CurveHandle {
+  const handle = { name, q, r, terminate: emptyCaches };
+  for (const field of ["Fr", "F1", "F2", "G1", "G2", "Gt", "pairing"]) {
+    Object.defineProperty(handle, field, {
+      get() {
+        throw lacks(`curve arithmetic (${field})`);
+      },
+    });
+  }
+  return handle;
+}
+
+/**
+ * Sets `globalThis.curve_bn128`. ffjavascript, under snarkjs and circomlibjs, sets it to null when it is imported and
+ * later takes whatever is there for its own curve. So once it is present, it must never be shown ours.
+ */
+function publish(handle: CurveHandle): void {
+  const property = `curve_${handle.name}`;
+  let theirs: unknown = Reflect.get(globalThis, property);
+  const mayBeAsking = () => !platform.keepsFunctionNames || /\bbuild(Bn128|Bls12381)\b/.test(new Error().stack ?? "");
+  Object.defineProperty(globalThis, property, {
+    configurable: true,
+    get: () => (theirs === undefined || (theirs === null && !mayBeAsking()) ? handle : theirs),
+    set: (value: unknown) => (theirs = value),
+  });
+}
+
+function handleOf(curve: Curve): CurveHandle {
+  let handle = handles.get(curve);
+  if (!handle) {
+    handles.set(curve, (handle = createHandle(curve)));
+    publish(handle);
+  }
+  return handle;
+}
+
+/** Every drop-in call does this, as snarkjs's do. Merely importing the package leaves the globals alone. */
+export function publishCurves(): void {
+  CURVES.forEach(handleOf);
+}
+
+function found(curve: Curve | undefined): Promise<CurveHandle> {
+  if (curve) return Promise.resolve(handleOf(curve));
+  return Promise.reject(refusal("UNSUPPORTED_FEATURE", "frumious has only the curve bn128. Use snarkjs for others."));
+}
+
+type FindCurve<By> = (by: By, options?: ProverOptions) => Promise<CurveHandle>;
+
+export const curves: {
+  getCurveFromName: FindCurve<string>;
+  getCurveFromQ: FindCurve<bigint | string>;
+  getCurveFromR: FindCurve<bigint | string>;
+} = {
+  getCurveFromName: (name) => found(curveNamed(name)),
+  getCurveFromQ: (q) => found(CURVES.find((curve) => curve.q === parseInteger(q))),
+  getCurveFromR: (r) => found(CURVES.find((curve) => curve.r === parseInteger(r))),
+};

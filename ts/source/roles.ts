@@ -1,0 +1,34 @@
+import { type ErrorCode, type FrumiousError, refusal } from "../errors";
+import { GIB, MIB } from "../values";
+
+export type Format = "zkey" | "wtns" | "wasm" | "r1cs" | "json";
+
+/** What a file is for. */
+export interface Role {
+  title: string;
+  format: Format;
+  code: ErrorCode;
+  maxBytes: number;
+  /** Never spooled to disk. */
+  secret?: boolean;
+}
+
+export const KEY: Role = { title: "The proving key", format: "zkey", code: "INVALID_KEY", maxBytes: 16 * GIB };
+export const CIRCUIT: Role = { title: "The circuit", format: "wasm", code: "INVALID_CIRCUIT", maxBytes: GIB };
+export const R1CS: Role = { title: "The constraint file", format: "r1cs", code: "INVALID_R1CS", maxBytes: 16 * GIB };
+export const WITNESS: Role = {
+  title: "The witness",
+  format: "wtns",
+  code: "INVALID_WITNESS",
+  maxBytes: 2 * GIB,
+  secret: true,
+};
+
+export function jsonRole(title: string, code: ErrorCode): Role {
+  return { title, format: "json", code, maxBytes: 256 * MIB, secret: true };
+}
+
+export function tooLarge(name: string, { maxBytes }: Role): FrumiousError {
+  const limit = maxBytes >= GIB ? `${maxBytes / GIB} GiB` : `${maxBytes / MIB} MiB`;
+  return refusal("LIMIT_EXCEEDED", `${name} is larger than the limit of ${limit}. Check that it is the right file.`);
+}

@@ -1,0 +1,93 @@
+import { platform } from "#platform";
+import { causeOf, type FrumiousError, hasCode, refusal } from "../errors";
+import { linkInPlace } from "./in-place";
+import type { Link, LinkEvents } from "./messages";
+import { Thread } from "./thread";
+
+/** Some embedded browsers neither start a worker nor report an error. */
+const START_TIMEOUT_MS = 15_000;
+
+/** Threads that live and end together, because one that traps leaves its peers waiting for ever. */
+export class Crew {
+  readonly threads: Thread[] = [];
+  #ending: Promise<unknown> | undefined;
+  #cause: FrumiousError | undefined;
+
+  private constructor(readonly inPlace: boolean) {}
+
+  /** Resolves when every worker has answered, and rejects with WORKER_FAILED if one cannot. */
+  static async ofWorkers(size: number): Promise<Crew> {
+    const crew = new Crew(false);
+    const timer = setTimeout(() => crew.#fail("it did not start in time"), START_TIMEOUT_MS);
+    try {
+      for (let i = 0; i < size; i++) crew.#add((events) => platform.spawnWorker(events));
+      await Promise.all(crew.threads.map((thread) => thread.call("ping", undefined)));
+      return crew;
+    } catch (error) {
+      await crew.end();
+      throw crew.#cause ?? workerFailure(causeOf(error));
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  static inPlace(): Crew {
+    const crew = new Crew(true);
+    crew.#add(linkInPlace);
+    return crew;
+  }
+
+  get alive(): boolean {
+    return this.#ending === undefined;
+  }
+
+  get first(): Thread {
+    return this.threads[0] as Thread;
+  }
+
+  /** Ends every thread, and with them their memories. Calls in flight, and later ones, reject. */
+  async end(): Promise<void> {
+    const reason = this.#cause ?? disposed();
+    await (this.#ending ??= Promise.all(this.threads.map((thread) => thread.end(reason))));
+  }
+
+  #add(connect: (events: LinkEvents) => Link): void {
+    this.threads.push(new Thread(connect, (cause) => this.#fail(cause)));
+  }
+
+  #fail(cause: string): void {
+    if (!this.alive) return;
+    this.#cause = workerFailure(cause);
+    void this.end();
+  }
+}
+
+/** Runs `open` on a crew as soon as it has started, and ends the crew if that fails. */
+export async function openOn<T>(starting: Promise<Crew> | Crew, open: (crew: Crew) => Promise<T>): Promise<T> {
+  const crew = await starting;
+  try {
+    return await open(crew);
+  } catch (error) {
+    await crew.end();
+    throw error;
+  }
+}
+
+/** The same for a crew of one: a worker, or the caller's thread where a worker cannot be had. */
+export async function openOnOneThread<T>(open: (crew: Crew) => Promise<T>): Promise<T> {
+  try {
+    return await openOn(Crew.ofWorkers(1), open);
+  } catch (error) {
+    if (!hasCode(error, "WORKER_FAILED")) throw error;
+    return openOn(Crew.inPlace(), open);
+  }
+}
+
+function workerFailure(cause: string): FrumiousError {
+  const remedy = "The host may be out of memory. Load the prover again, perhaps with fewer threads.";
+  return refusal("WORKER_FAILED", `A worker stopped unexpectedly (${cause}). ${remedy}`);
+}
+
+export function disposed(): FrumiousError {
+  return refusal("DISPOSED", "This prover has been disposed of. Call loadProver for a new one.");
+}

@@ -1,0 +1,67 @@
+/** A path (Node) or URL, bytes, a stream, or the parts of one file in order. */
+export type Source = string | URL | Uint8Array | ArrayBuffer | Blob | Response | ReadableStream<Uint8Array> | Source[];
+
+/** The value of an input signal: a whole number in any notation, an array, or the fields of a bus. */
+export type Signal = string | number | bigint | boolean | Signal[] | { [field: string]: Signal };
+
+/** A Groth16 proof, as snarkjs writes it. Points are `[x, y, z]` in decimal; a G2 coordinate is `[c0, c1]`. */
+export interface Proof {
+  pi_a: string[];
+  pi_b: string[][];
+  pi_c: string[];
+  protocol: string;
+  curve: string;
+}
+
+/** A Groth16 verification key, as snarkjs writes it. */
+export interface VerificationKey {
+  protocol: string;
+  curve: string;
+  nPublic: number;
+  vk_alpha_1: string[];
+  vk_beta_2: string[][];
+  vk_gamma_2: string[][];
+  vk_delta_2: string[][];
+  /** Always present in an exported key, and never read. */
+  vk_alphabeta_12?: string[][][];
+  IC: string[][];
+}
+
+export interface ProofResult {
+  proof: Proof;
+  publicSignals: string[];
+}
+
+export interface Work {
+  /** Rejects the call at once, with the signal's reason. */
+  signal?: AbortSignal;
+  /** `phase` is "download", "key", "witness" or "proof". Within a phase, `fraction` rises to 1. */
+  onProgress?: (progress: { phase: string; fraction: number }) => void;
+}
+
+export interface LoadOptions extends Work {
+  /** Hex SHA-256 of each file. A mismatch is an error. The circuit's module sees every secret, so pin it too. */
+  sha256?: { zkey?: string; wasm?: string };
+  /** Keep pinned downloads in the browser: stored after the hash matches, and hashed again when read. */
+  cache?: boolean;
+  /** Receives the circuit's `log()` lines, which may hold secrets. By default they are dropped. */
+  onLog?: (line: string) => void;
+}
+
+export interface ProveOptions extends Work {
+  /** Verify the proof before returning it. Default true. Without it a bad witness gives an invalid proof that depends on it. */
+  verify?: boolean;
+}
+
+/** A key in memory, with its workers. Concurrent calls queue. */
+export interface Prover {
+  readonly verificationKey: VerificationKey;
+  /** Runs the circuit on `input` and proves the result. Needs the circuit's `wasm`. */
+  prove(input: Record<string, Signal>, options?: ProveOptions): Promise<ProofResult>;
+  proveWitness(wtns: Source, options?: ProveOptions): Promise<ProofResult>;
+  /** Ends the workers and frees their memory. Unfinished calls reject. */
+  dispose(): Promise<void>;
+}
+
+/** One memory and a rayon pool; one memory per worker; or one thread. */
+export type Mode = "shared" | "sharded" | "single";

@@ -1,0 +1,76 @@
+// The worker's side of a witness calculator. The module is a stranger's code: whatever it throws is a refusal.
+import { causeOf, FrumiousError, refusal } from "../errors";
+import type { Call, Refusal } from "../thread/messages";
+import { loadCircom1 } from "./circom1";
+import { Circom2 } from "./circom2";
+import type { Circuit, Log } from "./circuit";
+import type { InputSignal } from "./input";
+
+/** A circuit that logs in an endless loop must not bury the caller's thread, and its abort, in messages. */
+const MAX_LOG_LINES = 10_000;
+
+function blameCircuit(code: Refusal["code"], message: string): Error {
+  return Object.assign(refusal(code, message), { file: 0 });
+}
+
+function explain(error: unknown, otherwise: (cause: string) => Error): Error {
+  if (error instanceof FrumiousError) return error;
+  const cause = causeOf(error);
+  if (!/out of memory|could not allocate|allocation failed/i.test(cause)) return otherwise(cause);
+  return blameCircuit("OUT_OF_MEMORY", `The host has no memory for it (${cause}).`);
+}
+
+function limited(log: Log): Log {
+  let lines = 0;
+  return (line) => {
+    if (lines < MAX_LOG_LINES) log(line);
+    else if (lines === MAX_LOG_LINES) log(`(lines after the first ${MAX_LOG_LINES} are dropped)`);
+    lines++;
+  };
+}
+
+export class WitnessService {
+  #circuit: Circuit | undefined;
+
+  get memoryBytes(): number {
+    return this.#circuit?.memoryBytes ?? 0;
+  }
+
+  async load(bytes: Uint8Array<ArrayBuffer>): Promise<void> {
+    try {
+      const module = await WebAssembly.compile(bytes);
+      const exported = WebAssembly.Module.exports(module).map(({ name }) => name);
+      if (exported.includes("getVersion")) this.#circuit = new Circom2(module);
+      else if (exported.includes("getFrLen")) this.#circuit = loadCircom1(module);
+      else throw new Error("it lacks circom's functions");
+    } catch (error) {
+      throw explain(error, (cause) =>
+        /Content Security|\bCSP\b|disallowed by embedder/.test(cause)
+          ? refusal(
+              "UNSUPPORTED_HOST",
+              "WebAssembly is blocked here. A Content-Security-Policy needs 'wasm-unsafe-eval'.",
+            )
+          : blameCircuit(
+              "INVALID_CIRCUIT",
+              `It is cut short, corrupt or not from circom (${cause}). Use the file that \`circom --wasm\` wrote.`,
+            ),
+      );
+    }
+  }
+
+  calculate({ signals, wantsLog }: { signals: InputSignal[]; wantsLog: boolean }, call: Call<string>): Uint8Array {
+    if (!this.#circuit) throw new Error("no circuit was loaded");
+    try {
+      const wtns = this.#circuit.calculate(signals, wantsLog ? limited(call.note) : undefined);
+      call.transfer(wtns.buffer);
+      return wtns;
+    } catch (error) {
+      throw explain(error, (cause) =>
+        blameCircuit(
+          "CIRCUIT_FAILED",
+          `It stopped on this input (${cause}). Either it divides by zero or indexes out of range, or the file is corrupt.`,
+        ),
+      );
+    }
+  }
+}
