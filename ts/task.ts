@@ -1,3 +1,4 @@
+import { platform } from "#platform";
 import { refusal } from "./errors";
 import type { Work } from "./types";
 import { isObject } from "./values";
@@ -8,7 +9,7 @@ export type Phase = "download" | "key" | "witness" | "proof";
 export class Task {
   readonly #controller = new AbortController();
   readonly #onCancel = new Set<() => void>();
-  readonly #cleanUps: (() => Promise<void>)[] = [];
+  readonly #cleanUps: (() => Promise<void> | void)[] = [];
   readonly #reported = new Map<Phase, number>();
   readonly #onProgress: Work["onProgress"];
 
@@ -63,8 +64,14 @@ export class Task {
   }
 
   /** Runs `cleanUp` once the task's body has ended, well or not. */
-  defer(cleanUp: () => Promise<void>): void {
+  defer(cleanUp: () => Promise<void> | void): void {
     this.#cleanUps.push(cleanUp);
+  }
+
+  /** Takes over an array and its whole buffer: it is erased, since it may be secret, and freed when the task ends. */
+  own(bytes: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
+    this.defer(() => platform.release(bytes.fill(0).buffer));
+    return bytes;
   }
 
   /** Like `Promise.all`, but one failure cancels the task, and the other parts get to wind down. */
@@ -101,7 +108,7 @@ export class Task {
   }
 
   async #cleanUp(): Promise<void> {
-    await Promise.allSettled(this.#cleanUps.splice(0).map((cleanUp) => cleanUp()));
+    await Promise.allSettled(this.#cleanUps.splice(0).map(async (cleanUp) => cleanUp()));
   }
 }
 

@@ -33,7 +33,7 @@ function locate(error: unknown, text: string): string {
 export async function readJson(path: string, role: Role, task: Task): Promise<JsonFile> {
   const file = await openFile(path, role, task);
   const { name } = file;
-  const bytes = await readRange(file);
+  const bytes = task.own(await readRange(file));
   let text: string;
   try {
     text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);

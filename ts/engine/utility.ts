@@ -53,7 +53,11 @@ export async function runSmallJob(request: JobRequest, files: InputFile[], task:
 }
 
 /** For jobs that read a witness. A wasm memory never shrinks, so theirs ends with them. */
-export async function runIsolatedJob(request: JobRequest, files: InputFile[], task: Task): Promise<Uint8Array> {
+export async function runIsolatedJob(
+  request: JobRequest,
+  files: InputFile[],
+  task: Task,
+): Promise<Uint8Array<ArrayBuffer>> {
   const { crew } = await startUtility({ maxBytes: maxBytesFor(files.reduce((sum, { size }) => sum + size, 0)) });
   try {
     return await runJob(crew.first, request, files, task);

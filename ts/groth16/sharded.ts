@@ -20,15 +20,11 @@ export async function proveSharded(
   const stage = (shard: number, from: number, to: number) => (fraction: number) =>
     meter(shard, from + fraction * (to - from));
   const { evaluate, sumWitness, sumQuotient, end } = STAGE_STARTS;
-  // All of it depends on the witness, and none of it is blinded.
-  const secret = (bytes: Uint8Array) => {
-    task.defer(() => Promise.resolve(void bytes.fill(0)));
-    return bytes;
-  };
 
+  // Each result depends on the witness and is not blinded, so the task erases it.
   const evaluations = shards.map(async ({ engine, loading }, shard) => {
     await loading;
-    return secret(await runJob(engine, ["evaluate"], [], task, stage(shard, evaluate, sumWitness)));
+    return task.own(await runJob(engine, ["evaluate"], [], task, stage(shard, evaluate, sumWitness)));
   });
   const partials = await task.all(
     shards.map(async ({ engine }, shard) => {
@@ -39,9 +35,9 @@ export async function proveSharded(
         return fromBytes(all.subarray(shard * length, (shard + 1) * length));
       });
       const file = named("A shard's evaluations", joined(pieces));
-      return secret(await runJob(engine, ["sumQuotient", file.size], [file], task, stage(shard, sumQuotient, end)));
+      return task.own(await runJob(engine, ["sumQuotient", file.size], [file], task, stage(shard, sumQuotient, end)));
     }),
   );
   const [{ engine }] = shards as [(typeof shards)[number]];
-  return runJob(engine, ["finish", secret(concatenate(partials)), verify], [], task);
+  return runJob(engine, ["finish", task.own(concatenate(partials)), verify], [], task);
 }

@@ -25,6 +25,7 @@ export const platform: Platform = {
   cores: () => (globalThis as { navigator?: Partial<Navigator> }).navigator?.hardwareConcurrency ?? 1,
   canShareMemory: () => (sharesMemory ??= probeSharedMemory()),
   nextTask,
+  release: (buffer) => void (buffer as { transfer?: (length: number) => unknown }).transfer?.(0),
   keepsFunctionNames: false,
   downloads,
 

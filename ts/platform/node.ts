@@ -16,6 +16,13 @@ export const platform: Platform = {
   keepsFunctionNames: true,
   files,
 
+  release(buffer) {
+    // Node 20 has no ArrayBuffer.transfer, but a message that is never delivered is freed with its channel.
+    const { port1, port2 } = new MessageChannel();
+    port1.postMessage(buffer, [buffer]);
+    port2.close();
+  },
+
   spawnWorker(events) {
     // The parent's flags, such as --input-type or a TypeScript loader, would break or slow the worker.
     const worker = new Worker(workerSource, { eval: true, execArgv: [] });

@@ -12,6 +12,8 @@ export interface Platform {
   nextTask(): Promise<void>;
   /** Decodes base64, then gzip. */
   unpack(packed: string): Promise<Uint8Array<ArrayBuffer>>;
+  /** Frees a buffer now, and leaves it empty. The collector lets tens of MiB pile up first. */
+  release(buffer: ArrayBuffer): void;
   /** Somewhere outside this thread's heap for the pieces of a large download. */
   createOverflow(): Promise<Overflow>;
   /** False where bundlers usually minify, so that a stack trace names nothing. */

@@ -30,6 +30,7 @@ export async function fingerprintOf(file: InputFile, task: Task): Promise<string
       await file.readInto(chunk, index * CHUNK_BYTES);
       digests[index] = await digest(chunk);
     }
+    platform.release(buffer.buffer);
   };
   await task.all(Array.from({ length: Math.min(LANES, chunks) }, (_, lane) => hashLane(lane)));
   return toHex(await digest(concatenate(digests)));

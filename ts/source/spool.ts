@@ -27,7 +27,7 @@ export class Spool {
     stream: ReadableStream<Uint8Array>,
     onBytes?: (total: number) => void,
   ): Promise<RandomAccess> {
-    const batch = (this.#batch ??= new Uint8Array(BATCH_BYTES));
+    const batch = (this.#batch ??= this.#task.own(new Uint8Array(BATCH_BYTES)));
     const reader = stream.getReader();
     const withdraw = this.#task.onCancel(() => void reader.cancel().catch(() => undefined));
     const pieces: RandomAccess[] = [];
@@ -57,7 +57,7 @@ export class Spool {
   async #store(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<RandomAccess> {
     this.#storedBytes += bytes.length;
     if (this.#storedBytes > this.#role.maxBytes) throw tooLarge(name, this.#role);
-    if (this.#role.secret || this.#storedBytes <= MEMORY_BYTES) return fromBytes(bytes.slice());
+    if (this.#role.secret || this.#storedBytes <= MEMORY_BYTES) return fromBytes(this.#task.own(bytes.slice()));
     if (!this.#overflow) {
       const overflow = (this.#overflow = await platform.createOverflow());
       this.#task.defer(() => overflow.close());

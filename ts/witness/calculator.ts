@@ -1,3 +1,4 @@
+import { platform } from "#platform";
 import { Queue } from "../queue";
 import { fromBytes, type InputFile, named, readRange } from "../source/random-access";
 import type { Task } from "../task";
@@ -69,13 +70,14 @@ export class Calculator {
       const bytes = await untilCancelled(crew, task, () =>
         crew.first.call("calculate", { signals, wantsLog: onLog !== undefined }, options),
       );
-      task.defer(() => Promise.resolve(void bytes.fill(0)));
+      task.own(bytes);
       task.report("witness", 1);
       return { bytes, file: named(name.replace(/^The/, "The witness from the"), fromBytes(bytes)) };
     });
   }
 
   dispose(): Promise<void> {
+    if (this.alive) platform.release(this.#circuit.bytes.buffer);
     this.#disposed = true;
     return this.#crew.end();
   }

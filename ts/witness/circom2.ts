@@ -161,9 +161,10 @@ export class Circom2 implements Circuit {
     switch (code) {
       case 1:
         return unknownSignal(signal.name);
+      // These two come only from modules that cannot tell their signals' sizes beforehand.
       case 2:
       case 6:
-        return index === 0 ? givenTwice(signal.name) : wrongLength(signal, count(index, "value"));
+        return index === 0 ? unknownSignal(signal.name) : wrongLength(signal, count(index, "value"));
       case 3:
         return givenTwice(signal.name);
       case 4:

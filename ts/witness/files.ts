@@ -11,14 +11,13 @@ const VALUES_PER_TURN = 8192;
 
 export async function readWitnessValues(wtns: unknown, task: Task): Promise<bigint[]> {
   const file = await openFile(wtns, WITNESS, task);
-  const record = await runIsolatedJob(["readWitness", file.size], [file], task);
+  const record = task.own(await runIsolatedJob(["readWitness", file.size], [file], task));
   const view = viewOf(record);
   const width = view.getUint32(0, true);
   const values: bigint[] = [];
   for (let offset = 4; offset < record.length; offset += width) {
     if (values.push(readNumber(view, offset, width)) % VALUES_PER_TURN === 0) await platform.nextTask();
   }
-  record.fill(0);
   return values;
 }
 

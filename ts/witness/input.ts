@@ -1,8 +1,10 @@
 // Reads a circuit's input as people write it, into a flat list of numbers per signal.
 import { quote, refusal } from "../errors";
 import { classOf, isBigNumber, isList, isObject, parseInteger } from "../values";
+import { givenTwice } from "./circuit";
 
 const MAX_NESTING = 64;
+const MAX_NAME_LENGTH = 1024;
 /** Counts arrays and buses too, so that an array which holds itself many times over also meets it. */
 const MAX_ITEMS = 2 ** 24;
 
@@ -21,6 +23,20 @@ function holdsBuses(list: unknown[]): boolean {
   return isBus(first);
 }
 
+/** A module does not notice a value that is set twice, and would count it in place of one that is missing. */
+function checkNoOverlap(signals: InputSignal[]): void {
+  const names = new Set<string>();
+  for (const { name } of signals) {
+    if (names.has(name)) throw givenTwice(name);
+    names.add(name);
+  }
+  for (const name of names) {
+    for (const { index } of name.matchAll(/[.[]/g)) {
+      if (names.has(name.slice(0, index))) throw givenTwice(name);
+    }
+  }
+}
+
 /** Copies what it reads, so the caller may change `input` while the proof waits its turn. */
 export function flattenInput(input: unknown): InputSignal[] {
   if (!isBus(input)) {
@@ -37,6 +53,9 @@ export function flattenInput(input: unknown): InputSignal[] {
         "LIMIT_EXCEEDED",
         `Signal ${quote(name)} is nested more than ${MAX_NESTING} deep, or holds itself.`,
       );
+    }
+    if (name.length > MAX_NAME_LENGTH) {
+      throw refusal("LIMIT_EXCEEDED", `The name ${quote(name)} is longer than ${MAX_NAME_LENGTH} characters.`);
     }
     if (++items > MAX_ITEMS) throw refusal("LIMIT_EXCEEDED", `The input has more than ${MAX_ITEMS} values.`);
   }
@@ -69,5 +88,6 @@ export function flattenInput(input: unknown): InputSignal[] {
   }
 
   for (const [name, value] of Object.entries(input)) addSignal(name, value, 1);
+  checkNoOverlap(signals);
   return signals;
 }

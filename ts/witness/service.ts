@@ -58,7 +58,10 @@ export class WitnessService {
     }
   }
 
-  calculate({ signals, wantsLog }: { signals: InputSignal[]; wantsLog: boolean }, call: Call<string>): Uint8Array {
+  calculate(
+    { signals, wantsLog }: { signals: InputSignal[]; wantsLog: boolean },
+    call: Call<string>,
+  ): Uint8Array<ArrayBuffer> {
     if (!this.#circuit) throw new Error("no circuit was loaded");
     try {
       const wtns = this.#circuit.calculate(signals, wantsLog ? limited(call.note) : undefined);
