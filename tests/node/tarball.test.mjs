@@ -1,0 +1,97 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { root } from "../../scripts/lib/shell.mjs";
+import { createApp } from "../support/apps.mjs";
+import { fixture, product, readJson } from "../support/fixtures.mjs";
+import { execute, expectSnarkjsToAccept } from "../support/node.mjs";
+
+const { input, wasm, zkey } = product;
+const PROVE = `groth16.fullProve(...${JSON.stringify([input, wasm, zkey])}).then((result) => console.log(JSON.stringify(result)));`;
+
+const TYPED = `import { groth16, loadProver, wtns, verify, FrumiousError, type Groth16Proof, type Prover } from "frumious";
+  export async function main(): Promise<boolean> {
+    const witness = { type: "mem" };
+    await wtns.calculate({ a: 1n, b: [["2"]], p: { x: true } }, "c.wasm", witness);
+    const proof: Groth16Proof = (await groth16.prove("c.zkey", witness, console, { singleThread: true })).proof;
+    const prover: Prover = await loadProver({ zkey: [new Uint8Array(), new Blob([])] }, { sha256: { zkey: "" } });
+    // @ts-expect-error The key is required.
+    await loadProver({}).catch((error) => error instanceof FrumiousError && error.code);
+    return verify(prover.verificationKey, [], proof);
+  }`;
+
+let app;
+const installed = (...path) => join(app.folder, "node_modules", "frumious", ...path);
+
+beforeAll(() => {
+  const files = {
+    "prove.mjs": `import { groth16 } from "frumious"; ${PROVE}`,
+    "prove.cjs": `const { groth16 } = require("frumious"); ${PROVE}`,
+    "typed.mts": TYPED,
+    "typed.cts": TYPED,
+  };
+  app = createApp({}, files);
+}, 180_000);
+afterAll(() => app.remove());
+
+test("it holds only the build, the manual and the licences, and needs nothing else to install", () => {
+  const allowed = /^(dist\/[^/]+|docs\/[^/]+\.(md|svg)|README\.md|LICENSE-(MIT|APACHE)|package\.json)$/;
+  expect(app.packedFiles.filter((path) => !allowed.test(path))).toEqual([]);
+  expect(readdirSync(join(app.folder, "node_modules")).filter((name) => !name.startsWith("."))).toEqual(["frumious"]);
+  expect(Object.keys(readJson(installed("package.json")).scripts).filter((name) => /install/.test(name))).toEqual([]);
+  const notices = readFileSync(installed("dist", "THIRD-PARTY-NOTICES.txt"), "utf8");
+  for (const name of ["lossless-json", "write-file-atomic", "rayon", "wasm-bindgen"])
+    expect(notices).toContain(`\n${name} `);
+  expect(notices).not.toMatch(/GPL/);
+});
+
+test("a page downloads at most 250 KB, with no eval and no path of the build machine", () => {
+  for (const name of ["browser.js", "frumious.min.js"]) {
+    const code = readFileSync(installed("dist", name), "utf8");
+    expect(gzipSync(code).length).toBeLessThan(250_000);
+    expect(code).not.toMatch(/\beval\(|\bFunction\(/);
+    const module = gunzipSync(Buffer.from(/H4sI[\w+/=]+/.exec(code)[0], "base64")).toString("latin1");
+    for (const folder of [root, `${homedir()}/`])
+      expect([code, module].some((text) => text.includes(folder))).toBe(false);
+  }
+});
+
+test.each(["prove.mjs", "prove.cjs"])("%s proves, and so does a server bundle of it", async (script) => {
+  await expectSnarkjsToAccept(product, JSON.parse(app.run(process.execPath, script)));
+  const format = script.endsWith(".mjs") ? "esm" : "cjs";
+  const outfile = join(app.folder, `bundled-${script}`);
+  await build({
+    entryPoints: [join(app.folder, script)],
+    bundle: true,
+    minify: true,
+    platform: "node",
+    format,
+    outfile,
+  });
+  await expectSnarkjsToAccept(product, JSON.parse(app.run(process.execPath, outfile)));
+});
+
+test("its command proves", async () => {
+  app.run("node_modules/.bin/frumious", "groth16", "fullprove", fixture("product.input.json"), wasm, zkey);
+  const [proof, publicSignals] = ["proof.json", "public.json"].map((name) => readJson(join(app.folder, name)));
+  await expectSnarkjsToAccept(product, { proof, publicSignals });
+});
+
+test("its types check under strict TypeScript, from both kinds of module", async () => {
+  const args = ["--strict", "--noEmit", "--module", "node16", "--target", "es2022", "typed.mts", "typed.cts"];
+  expect(await execute(join(root, "node_modules/.bin/tsc"), args, { cwd: app.folder })).toMatchObject({
+    code: 0,
+    stdout: "",
+  });
+});
+
+test("the example script proves and verifies Semaphore", async () => {
+  const { code, stdout } = await execute(process.execPath, ["examples/semaphore.mjs"]);
+  expect({ code, stdout }).toEqual({
+    code: 0,
+    stdout: expect.stringMatching(/First proof +\d+ ms.*The proof is valid/s),
+  });
+});

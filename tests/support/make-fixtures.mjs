@@ -1,0 +1,54 @@
+// Compiles tests/circuits with circom, and makes their keys and witnesses with snarkjs, so that none of it is our own work.
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { root, runTool } from "../../scripts/lib/shell.mjs";
+import { fixturesDir, INPUTS } from "./fixtures.mjs";
+
+const circuitsDir = join(root, "tests", "circuits");
+const at = (name) => join(fixturesDir, name);
+const quietly = { cwd: fixturesDir, stdio: ["ignore", "ignore", "inherit"] };
+
+function compile(name, prime = "bn128") {
+  if (name === "legacy") return runTool("circom", ["legacy.circom", "--r1cs", "--wasm"], quietly);
+  runTool("circom2", [`${name}.circom`, "--r1cs", "--wasm", "--prime", prime], quietly);
+  renameSync(at(`${name}_js/${name}.wasm`), at(`${name}.wasm`));
+}
+
+async function make() {
+  const { curves, plonk, powersOfTau, wtns, zKey } = await import("snarkjs");
+  const curve = await curves.getCurveFromName("bn128");
+  await powersOfTau.newAccumulator(curve, 5, at("0.ptau"));
+  await powersOfTau.contribute(at("0.ptau"), at("1.ptau"), "test", "not a secret");
+  await powersOfTau.preparePhase2(at("1.ptau"), at("final.ptau"));
+
+  for (const [name, input] of Object.entries(INPUTS)) {
+    compile(name);
+    await zKey.newZKey(at(`${name}.r1cs`), at("final.ptau"), at(`${name}-fresh.zkey`));
+    await zKey.contribute(at(`${name}-fresh.zkey`), at(`${name}.zkey`), "test", "not a secret");
+    writeFileSync(at(`${name}.vk.json`), JSON.stringify(await zKey.exportVerificationKey(at(`${name}.zkey`)), null, 1));
+    writeFileSync(at(`${name}.input.json`), JSON.stringify(input));
+    await wtns.calculate(input, at(`${name}.wasm`), at(`${name}.wtns`));
+  }
+
+  await plonk.setup(at("product.r1cs"), at("final.ptau"), at("plonk.zkey"));
+  cpSync(at("product.circom"), at("bls.circom"));
+  compile("bls", "bls12381");
+  await wtns.calculate(INPUTS.product, at("bls.wasm"), at("bls.wtns"));
+  await curve.terminate();
+}
+
+/** The global set-up of vitest and Playwright. It does nothing if the circuits are unchanged. */
+export default async function makeFixtures() {
+  const hash = createHash("sha256").update(JSON.stringify(INPUTS));
+  const circuits = readdirSync(circuitsDir).map((name) => join(circuitsDir, name));
+  for (const file of [...circuits, fileURLToPath(import.meta.url)]) hash.update(readFileSync(file));
+  const stamp = at(`made-from-${hash.digest("hex").slice(0, 16)}`);
+  if (existsSync(stamp)) return;
+
+  rmSync(fixturesDir, { recursive: true, force: true });
+  cpSync(circuitsDir, fixturesDir, { recursive: true });
+  await make();
+  writeFileSync(stamp, "");
+}
