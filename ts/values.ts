@@ -41,7 +41,6 @@ export function parseInteger(value: unknown): bigint | string {
     if (digits === undefined) return "is not a whole number. Write decimal digits, or hexadecimal ones after 0x";
     return sign === "-" ? -BigInt(digits) : BigInt(digits);
   }
-  if (value === null || value === undefined) return `is ${classOf(value).toLowerCase()}, not a number`;
   if (ArrayBuffer.isView(value)) return "is a typed array. Convert it with Array.from";
   return `is of type ${classOf(value)}, not a number`;
 }

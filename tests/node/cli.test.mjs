@@ -1,6 +1,5 @@
 import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import * as snarkjs from "snarkjs";
 import { beforeEach, expect, test } from "vitest";
 import { findProgram, root } from "../../scripts/lib/shell.mjs";
 import { fixture, product, R, readJson, silent } from "../support/fixtures.mjs";

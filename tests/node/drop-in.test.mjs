@@ -81,7 +81,7 @@ test("verify and wtns.check answer, and tell a logger", async () => {
   broken[sectionOffset(broken, 2) + 32] ^= 1;
   expect(await wtns.check(product.r1cs, product.wtns)).toBe(true);
   expect(await wtns.check(product.r1cs, broken)).toBe(false);
-  await expectRefusal(wtns.check(fixture("bls.r1cs"), fixture("bls.wtns")), "INVALID_R1CS", /bls\.r1cs.*snarkjs/);
+  await expectRefusal(wtns.check(fixture("bls.r1cs"), fixture("bls.wtns")), "UNSUPPORTED_KEY", /bls\.r1cs.*snarkjs/);
   await expectRefusal(wtns.check(product.r1cs, silent.wtns), "WITNESS_MISMATCH", /silent\.wtns/);
   await expectRefusal(groth16.prove(product.wtns, product.wtns), "INVALID_KEY", /right order/);
 });

@@ -92,7 +92,9 @@ export class EngineService {
     const memory = (this.#memory = createMemory(maxBytes));
     const binding = (this.#binding = createGlue((_module, _memory, builder) => {
       this.#pool = { builder, prover };
-      for (const port of poolPorts) port.postMessage({ memory, receiver: builder.receiver() } satisfies PoolInvitation);
+      const invitation: PoolInvitation = { memory, receiver: builder.receiver() };
+      // Each thread speaks first, because Firefox loses a memory that is sent to a port which is still in transit.
+      for (const port of poolPorts) port.onmessage = () => port.postMessage(invitation);
     }));
     binding.initSync({ module, memory });
     if (reserveBytes) binding.reserveHeap(reserveBytes);
@@ -106,6 +108,7 @@ export class EngineService {
     const { memory, receiver } = await new Promise<PoolInvitation>((resolve, reject) => {
       port.onmessage = ({ data }: MessageEvent<PoolInvitation>) => resolve(data);
       port.onmessageerror = () => reject(new Error("the shared memory did not reach it"));
+      port.postMessage("ready");
     });
     port.close();
     const binding = createGlue(() => undefined);

@@ -79,7 +79,10 @@ export class Thread {
     this.memoryBytes = reply.memoryBytes;
     this.#pending.delete(reply.id);
     if (this.#pending.size === 0) this.#state.link.keepAlive(false);
-    if (reply.kind === "result") return call.resolve(reply.result as never);
+    if (reply.kind === "result") {
+      call.resolve(reply.result as never);
+      return;
+    }
     const { code, message, file } = reply.refusal;
     const name = file === undefined ? undefined : call.fileNames?.[file];
     call.reject(refusal(code, name === undefined ? message : `${name}: ${message}`));
