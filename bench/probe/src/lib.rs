@@ -10,14 +10,11 @@ use std::{
 
 use frumious_curve::bn254::{Fq, Fr};
 use frumious_field::{Field, PrimeField};
-use frumious_formats::{
-    wtns::WitnessFile,
-    zkey::{Zkey, ZkeyFile},
-};
+use frumious_formats::{wtns::WitnessFile, zkey::ZkeyFile};
 use frumious_snark::{
     Secret, Witness,
     family::Bn254,
-    groth16::{Blinders, Proof, Shard, Sums},
+    groth16::{Blinders, Proof, ProvingKey, Shard, Sums},
 };
 use frumious_work::{Control, Work, block_on};
 use wasm_bindgen::prelude::*;
@@ -45,7 +42,7 @@ fn trace(threads: usize, job: impl AsyncFnOnce(Work<'_>)) -> String {
 /// A key in shards, and a witness for it.
 #[wasm_bindgen]
 pub struct Circuit {
-    shards: Vec<Zkey<Bn254>>,
+    shards: Vec<ProvingKey<Bn254>>,
     witness: Witness<Fr>,
 }
 
@@ -84,11 +81,11 @@ impl Circuit {
                 );
             }
             for key in &self.shards {
-                let (a, b) = key.sum_a_and_b(&self.witness, work.phase("shard-witness")).await;
+                let (a, b) = key.sum_a_and_b(&self.witness, work.phase("shard-witness")).await.unwrap();
                 let (range, work) = (key.shard.even(key.shape.domain), work.phase("shard-quotient"));
                 let mut own = [(); 3].map(|()| Secret::new(Fr::STORED_ZERO, range.len()));
                 own.iter_mut().zip(&chains).for_each(|(own, chain)| own.copy_from_slice(&chain[range.clone()]));
-                sums.push(Sums(Proof { a, b, c: key.sum_c(&self.witness, own, work).await }));
+                sums.push(Sums(Proof { a, b, c: key.sum_c(&self.witness, own, work).await.unwrap() }));
             }
             let (key, blinders) = (&self.shards[0], Blinders::random().unwrap());
             key.finish(&sums, &key.public_signals(&self.witness), &blinders, true, work.phase("shard-finish"))
@@ -96,12 +93,6 @@ impl Circuit {
                 .unwrap();
         })
     }
-}
-
-/// The name of the kernel.
-#[wasm_bindgen]
-pub fn kernel() -> String {
-    frumious_field::kernel::NAME.into()
 }
 
 /// Multiplies about `count` base-field elements, in a dependent chain of packs.
@@ -115,7 +106,7 @@ pub fn multiply(count: usize) {
 }
 
 /// The products and the reductions since the last call.
-#[cfg(feature = "count")]
+
 #[wasm_bindgen]
 pub fn counts() -> Vec<f64> {
     frumious_field::count::take().map(|count| count as f64).to_vec()

@@ -17,10 +17,18 @@ impl<C: Curve> Affine<C> {
     /// `(0, 0)`, which is on no curve: something to fill memory with.
     pub const BLANK: Self = Self { x: C::Base::STORED_ZERO, y: C::Base::STORED_ZERO };
 
-    /// `-self` if `negate`, else `self`.
+    /// `-self` if `negate`, else `self`. Hot loops also copy points this way: in WebAssembly a plain copy becomes
+    /// `memory.copy`, for which V8 calls C.
     #[inline(always)]
     pub fn neg_if(&self, negate: bool) -> Self {
-        Self { x: self.x, y: C::Base::stored_neg_if(&self.y, negate) }
+        Self { x: C::Base::stored_neg_if(&self.x, false), y: C::Base::stored_neg_if(&self.y, negate) }
+    }
+
+    /// The coordinates of the first points of a slice, as for [`Field::load`].
+    #[inline(always)]
+    pub fn gather(points: &[Self]) -> [C::Base; 2] {
+        let at = |lane: usize| &points[lane.min(points.len() - 1)];
+        [C::Base::gather(|lane| &at(lane).x), C::Base::gather(|lane| &at(lane).y)]
     }
 
     /// The lanes in which `(x, y)` satisfies the equation, given [`Curve::b`].

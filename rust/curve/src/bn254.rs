@@ -1,8 +1,8 @@
-//! BN254, which circom calls `bn128`.
+//! BN254, which circom calls `bn128`. Its seed is `z = 4965661367192848881`.
 
-use frumious_field::{Field, Fp2, PrimeField, prime_field};
+use frumious_field::{Fp2, prime_field};
 
-use crate::Curve;
+use crate::{Curve, Endomorphism};
 
 prime_field!(
     /// The base field.
@@ -23,12 +23,11 @@ impl Curve for G1 {
     type Base = Fq;
     type Scalar = Fr;
 
-    fn b() -> Fq {
-        Fq::from_u64(3)
-    }
+    const B: &[&str] = &["3"];
+    const SUBGROUP_TEST: Option<Endomorphism> = None;
 }
 
-/// The twist `y² = x³ + 3/(9 + u)`.
+/// The twist `y² = x³ + 3/(9 + u)`. On its subgroup, the twisted Frobenius map is `[6z²]`.
 #[derive(Clone, Copy, Debug)]
 pub struct G2;
 
@@ -36,8 +35,19 @@ impl Curve for G2 {
     type Base = Fq2;
     type Scalar = Fr;
 
-    fn b() -> Fq2 {
-        let small = |parts: [u64; 2]| Fq2::from_parts(|i| Fq::from_u64(parts[i]));
-        small([3, 0]).mul(&small([9, 1]).invert())
-    }
+    const B: &[&str] = &[
+        "2b149d40ceb8aaae81be18991be06ac3b5b4c5e559dbefa33267e6dc24a138e5",
+        "9713b03af0fed4cd2cafadeed8fdf4a74fa084e52d1852e4a2bd0685c315d2",
+    ];
+    const SUBGROUP_TEST: Option<Endomorphism> = Some(Endomorphism {
+        x: &[
+            "2fb347984f7911f74c0bec3cf559b143b78cc310c2c3330c99e39557176f553d",
+            "16c9e55061ebae204ba4cc8bd75a079432ae2a1d0b7c9dce1665d51c640fcba2",
+        ],
+        y: &[
+            "63cf305489af5dcdc5ec698b6e2f9b9dbaae0eda9c95998dc54014671a0135a",
+            "7c03cbcac41049a0704b5a7ec796f2b21807dc98fa25bd282d37f632623b0e3",
+        ],
+        eigenvalue: 0x6f4d8248eeb859fbf83e9682e87cfd46,
+    });
 }

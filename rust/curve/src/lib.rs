@@ -1,16 +1,21 @@
 //! Elliptic curves `y² = x³ + b`, with a type for each form that their points take.
 
 mod affine;
-mod batch;
+pub mod bls12_377;
+pub mod bls12_381;
 pub mod bn254;
+pub mod edwards;
+pub mod form;
+mod subgroup;
 mod xyzz;
 
 pub use affine::Affine;
-pub use batch::PairAdder;
+pub use edwards::EdwardsModel;
 use frumious_field::{Field, PrimeField};
+pub use subgroup::{Endomorphism, SubgroupTest};
 pub use xyzz::Xyzz;
 
-/// A curve `y² = x³ + b`, with a subgroup of prime order.
+/// A curve `y² = x³ + b`, with a subgroup of prime order. Constants are given as for [`Field::from_hex`].
 pub trait Curve: Copy + Send + Sync + 'static {
     /// The field of the coordinates.
     type Base: Field;
@@ -18,7 +23,16 @@ pub trait Curve: Copy + Send + Sync + 'static {
     type Scalar: PrimeField;
 
     /// The constant term of the equation.
-    fn b() -> Self::Base;
+    const B: &[&str];
+    /// How to tell the subgroup from the rest of the curve. `None` if there is no rest.
+    const SUBGROUP_TEST: Option<Endomorphism>;
+    /// The curve's twisted Edwards model, if it has one.
+    const EDWARDS: Option<EdwardsModel> = None;
+
+    /// [`B`](Self::B), in every lane.
+    fn b() -> Self::Base {
+        Self::Base::from_hex(Self::B)
+    }
 }
 
 /// One coordinate at rest.

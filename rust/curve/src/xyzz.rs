@@ -1,5 +1,5 @@
 //! Extended Jacobian coordinates, for chains of dependent operations. The formulas are Sutherland's, as the
-//! Explicit-Formulas Database lists them: `madd-2008-s` and `dbl-2008-s-1`.
+//! Explicit-Formulas Database lists them: `add-2008-s`, `madd-2008-s` and `dbl-2008-s-1`.
 
 use frumious_field::{Field, LaneMask};
 
@@ -8,10 +8,10 @@ use crate::{Affine, Curve};
 /// A pack of points `(x/zz, y/zzz)`, with `zz³ = zzz²`. Infinity has `zz = 0`.
 #[derive(Clone, Copy)]
 pub struct Xyzz<C: Curve> {
-    x: C::Base,
-    y: C::Base,
-    zz: C::Base,
-    zzz: C::Base,
+    pub(crate) x: C::Base,
+    pub(crate) y: C::Base,
+    pub(crate) zz: C::Base,
+    pub(crate) zzz: C::Base,
 }
 
 impl<C: Curve> Xyzz<C> {
@@ -19,6 +19,12 @@ impl<C: Curve> Xyzz<C> {
     pub fn infinity() -> Self {
         let zero = C::Base::zero();
         Self { x: zero, y: zero, zz: zero, zzz: zero }
+    }
+
+    /// The points `(x, y)`.
+    #[inline(always)]
+    pub fn from_affine(x: &C::Base, y: &C::Base) -> Self {
+        Self { x: *x, y: *y, zz: C::Base::one(), zzz: C::Base::one() }
     }
 
     /// `2 · self`. Infinity and points of order two give `zz = 0` with no branch.
@@ -33,41 +39,75 @@ impl<C: Curve> Xyzz<C> {
         Self { x, y, zz: v.mul(&self.zz), zzz: w.mul(&self.zzz) }
     }
 
-    /// `self + (x, y)`, for any `self` and finite `(x, y)`.
+    /// `self + (x, y)`, for any `self`.
     #[inline(never)]
     pub fn add_affine(&self, x: &C::Base, y: &C::Base) -> Self {
-        let p = x.mul(&self.zz).sub(&self.x).reduce();
-        let r = y.mul(&self.zzz).sub(&self.y).reduce();
+        let (mut sum, same_y) = self.chord(&x.mul(&self.zz), &y.mul(&self.zzz));
+        if sum.zz.is_zero() != 0 {
+            self.mend(&Self::from_affine(x, y), same_y, &mut sum);
+        }
+        sum
+    }
+
+    /// `self + other`, for any two points.
+    #[inline(never)]
+    pub fn add(&self, other: &Self) -> Self {
+        let (x, y) = (self.x.mul(&other.zz), self.y.mul(&other.zzz));
+        let scaled = Self { x, y, zz: self.zz.mul(&other.zz), zzz: self.zzz.mul(&other.zzz) };
+        let (mut sum, same_y) = scaled.chord(&other.x.mul(&self.zz), &other.y.mul(&self.zzz));
+        if sum.zz.is_zero() != 0 {
+            self.mend(other, same_y, &mut sum);
+        }
+        sum
+    }
+
+    /// The sum with the point `(x, y)` over `self`'s denominators, and the lanes in which the two have one `y`.
+    /// It is infinity wherever they have one `x`, or a denominator is zero.
+    #[inline(always)]
+    fn chord(&self, x: &C::Base, y: &C::Base) -> (Self, LaneMask) {
+        let (p, r) = (x.sub(&self.x).reduce(), y.sub(&self.y).reduce());
         let pp = p.square();
         let (ppp, q) = (p.mul(&pp), self.x.mul(&pp));
         let x3 = r.square().sub(&ppp).reduce().sub(&q.double()).reduce();
         let y3 = C::Base::sum_of_products(&r, &q.sub(&x3), &ppp, &self.y.neg());
-        let sum = Self { x: x3, y: y3, zz: self.zz.mul(&pp), zzz: self.zzz.mul(&ppp) };
-        match sum.zz.is_zero() {
-            0 => sum,
-            // Where the points are opposite, `sum` is already infinity.
-            failed => {
-                let addend = Self { x: *x, y: *y, zz: C::Base::one(), zzz: C::Base::one() };
-                Self::select(self.zz.is_zero(), &addend, &Self::select(failed & r.is_zero(), &self.double(), &sum))
-            }
-        }
+        (Self { x: x3, y: y3, zz: self.zz.mul(&pp), zzz: self.zzz.mul(&ppp) }, r.is_zero())
+    }
+
+    /// Corrects a chord in the lanes where the points are equal, or one is infinity.
+    #[cold]
+    #[inline(never)]
+    fn mend(&self, other: &Self, same_y: LaneMask, sum: &mut Self) {
+        sum.replace(sum.zz.is_zero() & same_y, &self.double());
+        sum.replace(self.zz.is_zero(), other);
+        sum.replace(other.zz.is_zero(), self);
     }
 
     #[inline(never)]
-    fn select(mask: LaneMask, chosen: &Self, other: &Self) -> Self {
-        let select = |coordinate: fn(&Self) -> &C::Base| C::Base::select(mask, coordinate(chosen), coordinate(other));
-        Self { x: select(|p| &p.x), y: select(|p| &p.y), zz: select(|p| &p.zz), zzz: select(|p| &p.zzz) }
+    fn replace(&mut self, mask: LaneMask, by: &Self) {
+        for (old, new) in [(&mut self.x, &by.x), (&mut self.y, &by.y), (&mut self.zz, &by.zz), (&mut self.zzz, &by.zzz)]
+        {
+            *old = C::Base::select(mask, new, old);
+        }
+    }
+
+    /// The lanes in which `self` is `(x, y)`.
+    pub fn equals_affine(&self, x: &C::Base, y: &C::Base) -> LaneMask {
+        x.mul(&self.zz).sub(&self.x).is_zero() & y.mul(&self.zzz).sub(&self.y).is_zero() & !self.zz.is_zero()
     }
 
     /// The point in one lane.
+    #[inline(never)]
     pub fn to_affine(&self, lane: usize) -> Option<Affine<C>> {
         if self.zz.is_zero() >> lane & 1 == 1 {
             return None;
         }
-        let inverse = self.zz.mul(&self.zzz).invert();
-        Some(Affine {
-            x: self.x.mul(&self.zzz).mul(&inverse).lane(lane),
-            y: self.y.mul(&self.zz).mul(&inverse).lane(lane),
-        })
+        let (x, y) = self.divided(&self.zzz.invert());
+        Some(Affine { x: x.lane(lane), y: y.lane(lane) })
+    }
+
+    /// The affine coordinates, given `1/zzz`.
+    #[inline(always)]
+    pub(crate) fn divided(&self, inverse: &C::Base) -> (C::Base, C::Base) {
+        (self.x.mul(&self.zz.mul(inverse).square()), self.y.mul(inverse))
     }
 }

@@ -1,64 +1,65 @@
-//! The addition laws against arkworks, on every pair of small multiples: equal, opposite and infinite points too.
+//! The addition laws and subgroup tests against arkworks. Batches of each form are tested through the MSM.
 
 use ark_ec::{
     AffineRepr, CurveGroup,
     short_weierstrass::{Affine as ArkPoint, SWCurveConfig},
 };
-use frumious_curve::{Affine, Curve, PairAdder, Xyzz, bn254};
+use ark_ff::{PrimeField, Zero};
+use frumious_curve::{Affine, Curve, SubgroupTest, Xyzz};
 use frumious_field::Field;
-use frumious_testing::{from_point, points, test, to_point};
+use frumious_testing::{curve_points, for_each_group, from_point, points, to_point};
 
 /// Each pair of `-3P..=3P` without infinity, and of two unrelated points.
 fn pairs<A: SWCurveConfig>() -> Vec<[ArkPoint<A>; 2]> {
     let mut points = points::<A>(2, 3);
-    let base = A::GENERATOR;
-    points.extend([-3, -2, -1, 1, 2, 3].map(|k: i64| (base * A::ScalarField::from(k)).into_affine()));
+    points.extend([-3, -2, -1, 1, 2, 3].map(|k: i64| (A::GENERATOR * A::ScalarField::from(k)).into_affine()));
     points.iter().flat_map(|&p| points.iter().map(move |&q| [p, q])).collect()
 }
 
-fn batches<C: Curve, A: SWCurveConfig>() {
-    let pairs = pairs::<A>();
-    let mut adder = PairAdder::<C>::new(pairs.len());
-    for size in [C::Base::WIDTH, 2 * C::Base::WIDTH, pairs.len()] {
-        for pairs in pairs.chunks(size) {
-            let mut batch: Vec<_> = pairs.iter().map(|pair| pair.map(|point| to_point(&point).unwrap())).collect();
-            adder.add(&mut batch);
-            for (i, [p, q]) in pairs.iter().enumerate() {
-                assert_eq!(from_point::<C, A>((!adder.is_infinity(i)).then_some(batch[i][0])), *p + q);
-            }
-        }
-    }
-    adder.add(&mut []);
+fn gather<C: Curve, A: SWCurveConfig>(points: impl Iterator<Item = ArkPoint<A>>) -> [C::Base; 2] {
+    Affine::<C>::gather(&points.map(|point| to_point(&point).unwrap()).collect::<Vec<_>>())
 }
 
-fn chains<C: Curve, A: SWCurveConfig>() {
+fn equal_opposite_and_infinite_operands<C: Curve, A: SWCurveConfig>() {
     for pairs in pairs::<A>().chunks(C::Base::WIDTH) {
-        let ours: Vec<[Affine<C>; 2]> = pairs.iter().map(|pair| pair.map(|point| to_point(&point).unwrap())).collect();
-        let coordinates = |side: usize| (C::Base::gather(|i| &ours[i][side].x), C::Base::gather(|i| &ours[i][side].y));
-        let ((px, py), (qx, qy)) = (coordinates(0), coordinates(1));
+        let [[px, py], [qx, qy]] = [0, 1].map(|side| gather::<C, A>(pairs.iter().map(|pair| pair[side])));
         assert_eq!(Affine::<C>::on_curve(&px, &py, &C::b()), C::Base::ALL);
         assert_eq!(Affine::<C>::on_curve(&px, &py.double().reduce(), &C::b()), 0);
 
-        let sum = Xyzz::<C>::infinity().add_affine(&px, &py).add_affine(&qx, &qy);
-        let again = sum.double().add_affine(&px, &py);
-        for (lane, [p, q]) in pairs.iter().enumerate() {
-            assert_eq!(from_point::<C, A>(sum.to_affine(lane)), *p + q);
-            assert_eq!(from_point::<C, A>(again.to_affine(lane)), p.into_group() + p + p + q + q);
+        let first = Xyzz::<C>::infinity().add_affine(&px, &py);
+        let (sum, twice) = (first.add_affine(&qx, &qy), first.double());
+        for (lane, &[p, q]) in pairs.iter().enumerate() {
+            let (expect, p) = (
+                |ours: Xyzz<C>, theirs| assert_eq!(from_point::<C, A>(ours.to_affine(lane)).into_group(), theirs),
+                p.into_group(),
+            );
+            expect(sum, p + q);
+            expect(sum.double().add_affine(&px, &py), p + p + p + q + q);
+            expect(sum.add(&twice), p + p + p + q);
+            expect(twice.add(&sum), p + p + p + q);
+            expect(sum.add(&sum), p + p + q + q);
         }
     }
 }
 
-macro_rules! suite {
-    ($($name:ident: $ours:ty, $ark:ty;)*) => {$(
-        #[test]
-        fn $name() {
-            batches::<$ours, $ark>();
-            chains::<$ours, $ark>();
+fn subgroup_membership<C: Curve, A: SWCurveConfig>() {
+    let (members, others) = (points::<A>(6, 1), curve_points::<A>(6));
+    // Plain double-and-add: arkworks' own multiplication assumes the subgroup.
+    let times_order =
+        |point: &ArkPoint<A>| ark_ec::scalar_mul::sw_double_and_add_affine(point, A::ScalarField::MODULUS);
+    let torsion: Vec<_> =
+        others.iter().map(|point| times_order(point).into_affine()).filter(|t| !t.is_zero()).collect();
+    let spiked = torsion.iter().zip(&members).map(|(t, member)| (*t + member).into_affine());
+    let all: Vec<_> = members.iter().chain(&others).chain(&torsion).copied().chain(spiked).collect();
+    assert_eq!(torsion.is_empty(), C::SUBGROUP_TEST.is_none());
+
+    for pack in all.chunks(C::Base::WIDTH) {
+        let [x, y] = gather::<C, A>(pack.iter().copied());
+        let passing = SubgroupTest::<C>::default().passes(&x, &y);
+        for (lane, point) in pack.iter().enumerate() {
+            assert_eq!(passing >> lane & 1 == 1, times_order(point).is_zero(), "{point}");
         }
-    )*};
+    }
 }
 
-suite! {
-    bn254_g1: bn254::G1, ark_bn254::g1::Config;
-    bn254_g2: bn254::G2, ark_bn254::g2::Config;
-}
+for_each_group!(equal_opposite_and_infinite_operands subgroup_membership);

@@ -28,6 +28,7 @@ impl<K: Kernel> Fp<K> {
     }
 
     /// Inverts lanes that are not zero and are equal within each group of `span`, with one inversion of an integer.
+    #[inline(never)]
     fn invert_groups(&self, span: usize) -> Self {
         if span == K::WIDTH {
             let integer = invert(&self.to_integer(), &K::MODULUS);
@@ -94,6 +95,11 @@ impl<K: Kernel> Field for Fp<K> {
     }
 
     #[inline(always)]
+    fn conjugate(&self) -> Self {
+        *self
+    }
+
+    #[inline(always)]
     fn reduce(&self) -> Self {
         Self::reduced(self.weighing_at_most(LIMIT).reduce())
     }
@@ -113,8 +119,8 @@ impl<K: Kernel> Field for Fp<K> {
     #[inline(always)]
     fn sum_of_products(a: &Self, b: &Self, c: &Self, d: &Self) -> Self {
         count::add(2 * K::WIDTH, K::WIDTH);
-        let [a, b, c, d] = [a, b, c, d].map(|factor| factor.weighing_at_most(2));
-        Self::reduced(K::sum_of_products(a, b, c, d))
+        a.weight.max(b.weight).max(c.weight).max(d.weight).at_most(2);
+        Self::reduced(K::sum_of_products(&a.pack, &b.pack, &c.pack, &d.pack))
     }
 
     #[inline(always)]
@@ -167,8 +173,8 @@ impl<K: Kernel> PrimeField for Fp<K> {
     #[inline(always)]
     fn complex_product(a: [&Self; 2], b: [&Self; 2]) -> [Self; 2] {
         count::add(3 * K::WIDTH, 2 * K::WIDTH);
-        let [a0, a1, b0, b1] = [a[0], a[1], b[0], b[1]].map(|factor| factor.weighing_at_most(2));
-        let [real, imaginary] = K::complex_product([a0, a1], [b0, b1]);
+        a[0].weight.max(a[1].weight).max(b[0].weight).max(b[1].weight).at_most(2);
+        let [real, imaginary] = K::complex_product([&a[0].pack, &a[1].pack], [&b[0].pack, &b[1].pack]);
         [Self::reduced(real), Self::reduced(imaginary)]
     }
 }

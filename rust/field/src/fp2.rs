@@ -20,11 +20,6 @@ impl<F: PrimeField, const K: u32> Fp2<F, K> {
     }
 
     #[inline(always)]
-    fn conjugate(&self) -> Self {
-        Self([self.0[0], self.0[1].neg()])
-    }
-
-    #[inline(always)]
     fn scale(&self, factor: &F) -> Self {
         Self([self.0[0].mul(factor), self.0[1].mul(factor)])
     }
@@ -82,6 +77,11 @@ impl<F: PrimeField, const K: u32> Field for Fp2<F, K> {
     #[inline(always)]
     fn neg(&self) -> Self {
         Self([self.0[0].neg(), self.0[1].neg()])
+    }
+
+    #[inline(always)]
+    fn conjugate(&self) -> Self {
+        Self([self.0[0], self.0[1].neg()])
     }
 
     #[inline(always)]

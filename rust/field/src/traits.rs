@@ -47,6 +47,8 @@ pub trait Field: Copy + Send + Sync + 'static {
     fn sub(&self, other: &Self) -> Self;
     /// `-self`.
     fn neg(&self) -> Self;
+    /// The image under Frobenius, `self^p`. It keeps the weight.
+    fn conjugate(&self) -> Self;
     /// The same elements, with weight 1.
     fn reduce(&self) -> Self;
     /// `self · other`. Accepts weight 2.
@@ -102,6 +104,28 @@ pub trait Field: Copy + Send + Sync + 'static {
         self.scatter(elements, |to, lane| &mut to[lane.min(to.len() - 1)]);
     }
 
+    /// A constant, from its coefficients in hexadecimal.
+    fn from_hex(parts: &[&str]) -> Self {
+        Self::from_parts(|i| Self::Prime::from_integer(&Integer::from_hex(parts.get(i).unwrap_or(&"0"))))
+    }
+
+    /// Inverts many packs for the price of one, by Montgomery's trick. Zeros stay zero. Accepts weight 2.
+    #[inline(never)]
+    fn invert_all(packs: &mut [Self]) {
+        let or_one = |pack: &Self| Self::select(pack.is_zero(), &Self::one(), pack);
+        let mut prefixes = Vec::with_capacity(packs.len());
+        let mut product = Self::one();
+        for pack in &*packs {
+            prefixes.push(product);
+            product = product.mul(&or_one(pack));
+        }
+        let mut inverse = product.invert();
+        for (pack, prefix) in packs.iter_mut().zip(&prefixes).rev() {
+            let next = inverse.mul(&or_one(pack));
+            (*pack, inverse) = (Self::select(pack.is_zero(), pack, &inverse.mul(prefix)).reduce(), next);
+        }
+    }
+
     /// `2 · self`.
     #[inline(always)]
     fn double(&self) -> Self {
@@ -109,6 +133,7 @@ pub trait Field: Copy + Send + Sync + 'static {
     }
 
     /// `self^exponent`. Accepts weight 1. Its time depends on the exponent.
+    #[inline(never)]
     fn pow(&self, exponent: &impl Integer) -> Self {
         (0..exponent.bit_length()).rev().fold(Self::one(), |power, bit| {
             let square = power.square();

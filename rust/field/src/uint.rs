@@ -100,7 +100,12 @@ impl<const W: usize> Uint<W> {
 impl<const W: usize> Ord for Uint<W> {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        self.0.iter().rev().cmp(other.0.iter().rev())
+        for i in (1..W).rev() {
+            if self.0[i] != other.0[i] {
+                return self.0[i].cmp(&other.0[i]);
+            }
+        }
+        self.0[0].cmp(&other.0[0])
     }
 }
 
@@ -118,6 +123,8 @@ pub trait Integer: Copy + Ord + Debug + core::hash::Hash + Send + Sync + 'static
     /// The width in bytes.
     const BYTES: usize;
 
+    /// See [`Uint::from_hex`].
+    fn from_hex(hex: &str) -> Self;
     /// The words, least significant first.
     fn words(&self) -> &[u64];
     /// The words, to change.
@@ -153,6 +160,14 @@ pub trait Integer: Copy + Ord + Debug + core::hash::Hash + Send + Sync + 'static
         self.words().iter().flat_map(|word| word.to_le_bytes())
     }
 
+    /// Writes the first [`Self::BYTES`] bytes, little-endian.
+    #[inline]
+    fn write_le_bytes(&self, bytes: &mut [u8]) {
+        for (word, bytes) in self.words().iter().zip(bytes[..Self::BYTES].as_chunks_mut().0) {
+            *bytes = word.to_le_bytes();
+        }
+    }
+
     /// `self / 2^shift`, rounded down.
     fn shr(&self, shift: u32) -> Self {
         let mut quotient = Self::ZERO;
@@ -166,6 +181,10 @@ pub trait Integer: Copy + Ord + Debug + core::hash::Hash + Send + Sync + 'static
 impl<const W: usize> Integer for Uint<W> {
     const ZERO: Self = Self([0; W]);
     const BYTES: usize = 8 * W;
+
+    fn from_hex(hex: &str) -> Self {
+        Self::from_hex(hex)
+    }
 
     #[inline(always)]
     fn words(&self) -> &[u64] {

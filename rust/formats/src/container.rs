@@ -3,6 +3,10 @@
 use std::{fmt::Display, ops::Range};
 
 use frumious_field::{Integer, PrimeField};
+use frumious_snark::{
+    Family,
+    family::{Bls12_377, Bls12_381, Bn254},
+};
 
 use crate::{Code, Error, PIECE, Source};
 
@@ -22,6 +26,8 @@ pub(crate) struct Format {
     /// What to do about a damaged one.
     pub remedy: &'static str,
     pub code: Code,
+    /// Whether its bytes must be erased after use.
+    pub is_secret: bool,
 }
 
 impl Format {
@@ -43,17 +49,15 @@ pub(crate) struct Container<'a, S: ?Sized> {
 }
 
 impl<'a, S: Source + ?Sized> Container<'a, S> {
+    /// A file without sections, with the cursor at its start.
+    pub fn whole(source: &'a S, format: &'static Format) -> Self {
+        let unread = 0..source.size();
+        Self { source, format, sections: Vec::new(), section: 0, unread, buffer: Vec::new(), buffer_start: 0 }
+    }
+
     pub async fn open(source: &'a S, format: &'static Format) -> Result<Self, Error> {
         let (size, Format { magic, noun, remedy, .. }) = (source.size(), format);
-        let mut file = Self {
-            source,
-            format,
-            sections: Vec::new(),
-            section: 0,
-            unread: 0..size,
-            buffer: Vec::new(),
-            buffer_start: 0,
-        };
+        let mut file = Self::whole(source, format);
         if size < 4 || file.take(4).await? != magic.as_bytes() {
             let message =
                 format!("This is no {noun}: a .{magic} file starts with \"{magic}\". Check that it is the right file.");
@@ -98,6 +102,16 @@ impl<'a, S: Source + ?Sized> Container<'a, S> {
             _ => return Err(self.format.corrupt(format_args!("section {id} comes twice"))),
         }
         Ok(())
+    }
+
+    /// The offset of the cursor in the file.
+    pub fn position(&self) -> u64 {
+        self.unread.start
+    }
+
+    /// Puts the cursor at an offset within the file, free of any section.
+    pub fn seek(&mut self, offset: u64) {
+        self.unread = offset..self.source.size();
     }
 
     /// The bytes of the section that lie beyond the cursor.
@@ -169,9 +183,8 @@ impl<'a, S: Source + ?Sized> Container<'a, S> {
 }
 
 impl<S: ?Sized> Container<'_, S> {
-    /// The buffer may hold part of a witness.
     fn release_buffer(&mut self) {
-        if self.format.code == Code::InvalidWitness {
+        if self.format.is_secret {
             self.buffer.fill(0);
         }
         std::hint::black_box(std::mem::take(&mut self.buffer));
@@ -192,4 +205,21 @@ pub(crate) fn u32_at(bytes: &[u8], offset: usize) -> u32 {
 /// Whether `prime` is the modulus of `F`.
 pub(crate) fn is_modulus<F: PrimeField>(prime: &[u8]) -> bool {
     F::MODULUS.le_bytes().eq(prime.iter().copied())
+}
+
+/// The refusal of a file whose scalar field is not the reader's.
+pub(crate) fn other_curve(format: &Format, prime: &[u8]) -> Error {
+    fn named<E: Family>(prime: &[u8]) -> Option<&'static str> {
+        is_modulus::<E::Fr>(prime).then_some(E::NAME)
+    }
+    let noun = format.noun;
+    match named::<Bn254>(prime).or(named::<Bls12_381>(prime)).or(named::<Bls12_377>(prime)) {
+        Some(name) => Error::new(Code::OtherCurve(name), format!("The {noun} is for {name}. Read it for that curve.")),
+        None => Error::new(
+            Code::UnsupportedKey,
+            format!(
+                "The {noun} is over an unsupported field. Compile the circuit with --prime bn128, bls12381 or bls12377."
+            ),
+        ),
+    }
 }

@@ -9,6 +9,12 @@ pub enum Code {
     InvalidKey,
     /// A key or circuit is for a protocol or curve that this build lacks.
     UnsupportedKey,
+    /// A key or circuit is for the named curve, and was read for another.
+    OtherCurve(&'static str),
+    /// A point is out of range, off its curve or outside its subgroup.
+    InvalidPoint,
+    /// The arguments of a call do not fit together.
+    InvalidArgument,
     /// A witness is cut short, corrupt or no witness.
     InvalidWitness,
     /// A witness belongs to another circuit or field.
@@ -51,5 +57,11 @@ impl From<ProveError> for Error {
             ProveError::Unsafe => Code::UnsafeKey,
         };
         Self::new(code, error.to_string())
+    }
+}
+
+impl From<getrandom::Error> for Error {
+    fn from(_: getrandom::Error) -> Self {
+        Self::new(Code::Host, "This host has no cryptographic random generator. Use a current browser or Node.")
     }
 }

@@ -1,10 +1,13 @@
-//! Readers for the files of circom and snarkjs. All parsing of untrusted bytes happens here.
+//! The files of circom, snarkjs and arkworks. All parsing of untrusted bytes happens here.
 //!
 //! A reader takes its file from a [`Source`], a piece at a time, and never holds the whole of it. Every count is
 //! checked against the bytes that are present before anything is allocated for it.
 
+pub mod arkworks;
 mod container;
 mod error;
+mod key;
+pub mod packed;
 pub mod plain;
 mod points;
 pub mod r1cs;

@@ -1,96 +1,163 @@
-//! Points as snarkjs stores them: affine, in Montgomery form with a radix of their own width, and zeros for infinity.
+//! Runs of affine points: x then y, each from its lowest coefficient, little-endian, and all zeros for infinity.
 
 use std::ops::Range;
 
 use frumious_curve::{Affine, Curve};
 use frumious_field::{Field, Integer, PrimeField};
+use frumious_msm::Bases;
 use frumious_work::Work;
 
 use crate::{Error, Source, container::Container};
 
-type Prime<C> = <<C as Curve>::Base as Field>::Prime;
-type Int<C> = <Prime<C> as PrimeField>::Int;
+pub(crate) type Prime<C> = <<C as Curve>::Base as Field>::Prime;
+pub(crate) type Int<C> = <Prime<C> as PrimeField>::Int;
 
-/// The points of one task.
-const TASK: usize = 2048;
+/// The index of a bad point, and what is wrong with it.
+pub(crate) type Fault = (usize, &'static str);
+pub(crate) const OUT_OF_RANGE: &str = "has a coordinate at or above the modulus";
+pub(crate) const OFF_CURVE: &str = "is not on the curve";
+
+/// The points of one task: a few milliseconds, even with a subgroup check.
+const TASK: usize = 128;
 
 /// The bytes of one point.
 pub(crate) const fn point_size<C: Curve>() -> usize {
     2 * C::Base::DEGREE * Int::<C>::BYTES
 }
 
-/// The Montgomery radix of a file: `2^(8·width)`.
+/// The Montgomery radix of snarkjs's files: `2^(8·width)`.
 pub(crate) fn file_radix<F: PrimeField>() -> F {
     F::from_u64(256).pow(&F::Int::from_u64(F::Int::BYTES as u64))
 }
 
-/// Reads the points `range`, counted from the cursor, and hands each finite one to `put` with its index.
-/// Each is checked to be on its curve, but not to be in the subgroup.
-pub(crate) async fn read_points<C: Curve, S: Source + ?Sized>(
-    file: &mut Container<'_, S>,
-    name: &str,
-    range: Range<usize>,
-    work: Work<'_>,
-    put: &mut dyn FnMut(usize, &Affine<C>),
-) -> Result<(), Error> {
-    let (size, format) = (point_size::<C>(), file.format);
-    let decoder = Decoder::<C> { factor: Prime::<C>::radix().mul(&file_radix::<Prime<C>>().invert()), b: C::b() };
-    file.skip(range.start as u64 * size as u64)?;
-    let mut next = range.start;
-    while next < range.end {
-        let piece = file.take_items(range.end - next, size).await?;
-        let tasks = piece.chunks(TASK * size).zip((next..).step_by(TASK));
-        for points in work.map(tasks, async |(bytes, first)| decoder.decode(bytes, first)).await {
-            let points =
-                points.map_err(|(index, fault)| format.corrupt(format_args!("point {index} of {name} {fault}")))?;
-            points.iter().for_each(|(index, point)| put(*index, point));
-        }
-        next += piece.len() / size;
-        work.advance((piece.len() / size) as f64 / range.len() as f64).await;
-    }
-    Ok(())
+/// A way to read points of one size. It numbers them from 0 in each call.
+pub(crate) struct Decoder<'a, B> {
+    pub size: usize,
+    pub decode: &'a (dyn Fn(&[u8]) -> Result<Bases<B>, Fault> + Sync),
 }
 
-struct Decoder<C: Curve> {
-    /// Takes a residue of the file to its element.
-    factor: Prime<C>,
+impl<B: Copy + Send> Decoder<'_, B> {
+    /// Reads the points `range`, counted from the cursor. `scalar_of` gives the index of each one's scalar.
+    pub async fn read<S: Source + ?Sized>(
+        &self,
+        file: &mut Container<'_, S>,
+        range: Range<usize>,
+        scalar_of: &dyn Fn(usize) -> usize,
+        work: Work<'_>,
+    ) -> Result<Result<Bases<B>, Fault>, Error> {
+        file.skip(range.start as u64 * self.size as u64)?;
+        let (mut bases, mut next) = (Bases::with_capacity(range.len()), range.start);
+        while next < range.end {
+            let piece = file.take_items(range.end - next, self.size).await?;
+            let tasks = work.map(piece.chunks(TASK * self.size), async |bytes| {
+                work.advance((bytes.len() / self.size) as f64 / range.len() as f64).await;
+                (self.decode)(bytes)
+            });
+            for (decoded, first) in tasks.await.into_iter().zip((next..).step_by(TASK)) {
+                match decoded {
+                    Ok(more) => bases.append(&more, |index| scalar_of(first + index)),
+                    Err((index, cause)) => return Ok(Err((first + index, cause))),
+                }
+            }
+            next += piece.len() / self.size;
+        }
+        Ok(Ok(bases))
+    }
+}
+
+/// Coordinates that are stored times a constant.
+pub(crate) struct Codec<C: Curve> {
+    /// From a stored residue to its element, and back.
+    inward: Prime<C>,
+    outward: Prime<C>,
     b: C::Base,
 }
 
-/// The index of a bad point, and what is wrong with it.
-type Fault = (usize, &'static str);
+impl<C: Curve> Codec<C> {
+    fn scaled(scale: &Prime<C>) -> Self {
+        let outward = scale.mul(&Prime::<C>::inverse_radix());
+        Self { inward: outward.invert(), outward, b: C::b() }
+    }
 
-impl<C: Curve> Decoder<C> {
+    /// As snarkjs stores them.
+    pub fn montgomery() -> Self {
+        Self::scaled(&file_radix())
+    }
+
+    pub fn ordinary() -> Self {
+        Self::scaled(&Prime::<C>::one())
+    }
+
+    /// One coordinate of the record that `at` gives for each lane, which is known to be in range.
     #[inline(never)]
-    fn decode(&self, bytes: &[u8], first: usize) -> Result<Vec<(usize, Affine<C>)>, Fault> {
+    pub fn coordinate<'a>(&self, at: &dyn Fn(usize) -> &'a [u8], coordinate: usize) -> C::Base {
+        C::Base::from_parts(|part| {
+            let start = (coordinate * C::Base::DEGREE + part) * Int::<C>::BYTES;
+            Prime::<C>::from_residues(|lane| Int::<C>::from_le_bytes(&at(lane)[start..])).mul(&self.inward)
+        })
+    }
+
+    /// Writes one coordinate of the record that `start` gives for each lane.
+    pub fn write_coordinate(
+        &self,
+        value: &C::Base,
+        coordinate: usize,
+        bytes: &mut [u8],
+        start: impl Fn(usize) -> usize,
+    ) {
+        for part in 0..C::Base::DEGREE {
+            value.part(part).mul(&self.outward).to_residues(|lane, integer| {
+                integer.write_le_bytes(
+                    &mut bytes[start(lane) + (coordinate * C::Base::DEGREE + part) * Int::<C>::BYTES..],
+                );
+            });
+        }
+    }
+
+    /// Whether every number of a record is below the modulus.
+    #[inline(always)]
+    pub fn in_range(record: &[u8]) -> bool {
+        record.chunks_exact(Int::<C>::BYTES).all(|number| Int::<C>::from_le_bytes(number) < Prime::<C>::MODULUS)
+    }
+
+    /// Checks range and curve, but not the subgroup.
+    #[inline(never)]
+    pub fn decode(&self, bytes: &[u8]) -> Result<Bases<Affine<C>>, Fault> {
         let size = point_size::<C>();
-        let number = |index: usize, part: usize| {
-            Int::<C>::from_le_bytes(&bytes[(index - first) * size + part * Int::<C>::BYTES..])
-        };
-        let mut points = Vec::with_capacity(bytes.len() / size);
-        for index in first..first + bytes.len() / size {
-            let mut numbers = (0..2 * C::Base::DEGREE).map(|part| number(index, part));
-            if numbers.clone().any(|number| number >= Prime::<C>::MODULUS) {
-                return Err((index, "has a coordinate at or above the modulus"));
+        let mut bases = Bases::with_capacity(bytes.len() / size);
+        for (index, record) in bytes.chunks_exact(size).enumerate() {
+            if !Self::in_range(record) {
+                return Err((index, OUT_OF_RANGE));
             }
-            if numbers.any(|number| number.bit_length() > 0) {
-                points.push((index, Affine::BLANK));
+            if record.as_chunks().0.iter().any(|word| u64::from_ne_bytes(*word) != 0) {
+                bases.push(index, &Affine::BLANK);
             }
         }
-        for pack in points.chunks_mut(C::Base::WIDTH) {
+        let (points, indices) = bases.points_mut();
+        for (pack, indices) in points.chunks_mut(C::Base::WIDTH).zip(indices.chunks(C::Base::WIDTH)) {
             let last = pack.len() - 1;
-            let [x, y] = [0, C::Base::DEGREE].map(|start| {
-                C::Base::from_parts(|part| {
-                    Prime::<C>::from_residues(|lane| number(pack[lane.min(last)].0, start + part)).mul(&self.factor)
-                })
-            });
+            let record = |lane: usize| &bytes[indices[lane.min(last)] as usize * size..];
+            let (x, y) = (self.coordinate(&record, 0), self.coordinate(&record, 1));
             let on_curve = Affine::<C>::on_curve(&x, &y, &self.b);
             if on_curve != C::Base::ALL {
-                return Err((pack[on_curve.trailing_ones() as usize].0, "is not on the curve"));
+                return Err((indices[on_curve.trailing_ones() as usize] as usize, OFF_CURVE));
             }
-            x.scatter(pack, |pack, lane| &mut pack[lane.min(last)].1.x);
-            y.scatter(pack, |pack, lane| &mut pack[lane.min(last)].1.y);
+            x.scatter(pack, |pack, lane| &mut pack[lane.min(last)].x);
+            y.scatter(pack, |pack, lane| &mut pack[lane.min(last)].y);
         }
-        Ok(points)
+        Ok(bases)
+    }
+
+    /// `count` points, of which `bases` are the finite ones.
+    #[inline(never)]
+    pub fn encode(&self, bases: &Bases<Affine<C>>, count: usize) -> Vec<u8> {
+        let mut bytes = vec![0; count * point_size::<C>()];
+        for (pack, first) in bases.points().chunks(C::Base::WIDTH).zip((0..).step_by(C::Base::WIDTH)) {
+            let start = |lane: usize| bases.index(first + lane.min(pack.len() - 1)) * point_size::<C>();
+            for (coordinate, value) in Affine::gather(pack).iter().enumerate() {
+                self.write_coordinate(value, coordinate, &mut bytes, start);
+            }
+        }
+        bytes
     }
 }

@@ -15,6 +15,7 @@ const FORMAT: Format = Format {
     noun: "witness",
     remedy: "Calculate it again.",
     code: Code::InvalidWitness,
+    is_secret: true,
 };
 
 /// A witness file whose header has been read.

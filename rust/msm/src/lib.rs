@@ -1,51 +1,76 @@
-//! Multi-scalar multiplication by Pippenger's buckets, with signed digits and batched affine additions.
+//! Multi-scalar multiplication by Pippenger's buckets, with signed digits, in any [`Form`].
 //!
 //! One primitive does nearly all the work: summing points into slots. It fills the buckets, folds them into one sum
 //! for each bit of the scalars, and merges the sums of the tasks. One pass of Horner's rule finishes.
 
+mod bases;
+mod coordinates;
+mod multiples;
 mod plan;
 mod scalar;
 mod slots;
 mod window;
 
-use frumious_curve::{Affine, Curve, ScalarInt, Xyzz};
+pub use bases::Bases;
+pub use coordinates::Coordinates;
+use frumious_curve::{
+    Affine, Curve, ScalarInt, Xyzz,
+    form::{Degenerate, Form},
+};
 use frumious_field::{Field, Integer};
 use frumious_work::Work;
+pub use multiples::Multiples;
 use plan::Plan;
 pub use scalar::Scalar;
 use slots::Slots;
 
-/// One base and its scalar.
-pub type Term<'a, C> = (&'a Affine<C>, &'a Scalar<ScalarInt<C>>);
+type Int<F> = ScalarInt<<F as Form>::Curve>;
 
-/// The sum of each base times its scalar; `None` is infinity. Its time depends on the scalars.
-pub async fn msm<'a, C: Curve>(terms: impl Iterator<Item = Term<'a, C>> + Clone, work: Work<'_>) -> Option<Affine<C>> {
-    let Plan { terms, tasks } = Plan::new(terms, work.threads());
+/// One base and its scalar.
+pub type Term<'a, F> = (&'a <F as Form>::Base, &'a Scalar<Int<F>>);
+/// The result of an MSM; `None` is infinity. Only the Edwards form can fail.
+pub type Sum<F> = Result<Option<Affine<<F as Form>::Curve>>, Degenerate>;
+
+/// The sum of each base times its scalar. Its time depends on the scalars.
+pub async fn msm<'a, F: Form>(terms: impl Iterator<Item = Term<'a, F>> + Clone, work: Work<'_>) -> Sum<F> {
+    sum_planned(Plan::<F>::new(terms, work.threads()), work).await
+}
+
+async fn sum_planned<F: Form>(Plan { terms, tasks }: Plan<'_, F>, work: Work<'_>) -> Sum<F> {
     if tasks.is_empty() {
         work.advance(1.0).await;
     }
-    let sums =
-        work.map(&tasks, async |task| window::bit_sums(&terms, &task.windows, work.part(task.share)).await).await;
-    let mut by_bit = Slots::new(8 * ScalarInt::<C>::BYTES, sums.iter().map(Vec::len).sum());
-    for (bit, sum) in sums.iter().flatten() {
-        by_bit.add(*bit, sum, false);
-    }
-    horner(by_bit.finish())
+    let sums = work.map(&tasks, async |task| window::bit_sums::<F>(&terms, &task.windows, work.part(task.share)).await);
+    merge::<F>(&sums.await)
 }
 
-/// The sum of `2^bit · point`.
-fn horner<C: Curve>(by_bit: Vec<(usize, Affine<C>)>) -> Option<Affine<C>> {
-    let (mut total, mut position) = (Xyzz::<C>::infinity(), by_bit.last()?.0);
-    for (bit, point) in by_bit.iter().rev() {
-        total = (*bit..position).fold(total, |total, _| total.double());
-        (total, position) = (total.add_affine(&C::Base::splat(&point.x), &C::Base::splat(&point.y)), *bit);
+#[inline(never)]
+fn merge<F: Form>(sums: &[Vec<(usize, F::Point)>]) -> Sum<F> {
+    let mut by_bit = Slots::<F>::new(8 * Int::<F>::BYTES, sums.iter().map(Vec::len).sum());
+    sums.iter().flatten().for_each(|(bit, sum)| by_bit.add_copy(*bit, sum));
+    let (bits, points): (Vec<_>, Vec<_>) = by_bit.finish().into_iter().unzip();
+    Ok(horner(&bits, &F::to_affine(&points)?))
+}
+
+/// The sum of `2^bit · point`, for rising bits.
+#[inline(never)]
+fn horner<C: Curve>(bits: &[usize], points: &[Option<Affine<C>>]) -> Option<Affine<C>> {
+    let mut total = Xyzz::<C>::infinity();
+    for (i, point) in points.iter().enumerate().rev() {
+        if let Some(point) = point {
+            total = total.add_affine(&C::Base::splat(&point.x), &C::Base::splat(&point.y));
+        }
+        for _ in i.checked_sub(1).map_or(0, |below| bits[below])..bits[i] {
+            total = total.double();
+        }
     }
-    (0..position).fold(total, |total, _| total.double()).to_affine(0)
+    total.to_affine(0)
 }
 
 /// An upper bound on the bytes that [`msm`] allocates for `terms` terms on `threads` threads.
-pub fn working_bytes<C: Curve>(terms: usize, threads: usize) -> u64 {
-    let per_task = Slots::<C>::bytes(plan::most_buckets(terms));
-    // The sums of the tasks and the second stage of each are small beside its buckets: twice covers them.
-    (terms * size_of::<Term<C>>()) as u64 + 2 * threads as u64 * per_task as u64
+pub fn working_bytes<F: Form>(terms: usize, threads: usize) -> u64 {
+    let buckets = plan::most_buckets(terms);
+    // A task has three stages, each with fewer slots than the last; all the tasks' sums wait to be merged.
+    let per_task = Slots::<F>::bytes(buckets) + Slots::<F>::bytes(buckets.min(4096)) + Slots::<F>::bytes(1024);
+    terms as u64 * size_of::<Term<F>>() as u64 + threads as u64 * per_task as u64
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use frumious_curve::{Curve, ScalarInt};
+use frumious_curve::form::Form;
 use frumious_field::Integer;
 
-use crate::{Term, scalar::Window};
+use crate::{Int, Term, scalar::Window};
 
 /// Terms are sorted by length in steps of this many bits, so a window reads few terms that end below it.
 const LENGTH_STEP: usize = 8;
@@ -22,9 +22,9 @@ pub(crate) struct Task {
     pub share: f64,
 }
 
-pub(crate) struct Plan<'a, C: Curve> {
+pub(crate) struct Plan<'a, F: Form> {
     /// The terms that are not zero, longest first.
-    pub terms: Vec<Term<'a, C>>,
+    pub terms: Vec<Term<'a, F>>,
     /// Dearest first.
     pub tasks: Vec<Task>,
 }
@@ -38,9 +38,9 @@ fn window_cost(terms: usize, width: u32) -> f64 {
     terms + 1.1 * filled + 0.03 * buckets + lines
 }
 
-/// No window that [`Plan`] picks for this many terms is wider.
+/// An eighth as many buckets as terms is about the best, and more would only take memory.
 fn widest_window(terms: usize) -> u32 {
-    (terms.max(4).ilog2() + 1).min(MAX_WIDTH)
+    ((terms + terms / 4).max(32).ilog2() - 2).min(MAX_WIDTH)
 }
 
 /// The cheapest windows, given how many terms reach each bit. A scalar of `n` bits reaches bit `n`, by its carry.
@@ -61,9 +61,9 @@ fn cheapest_windows(reaching: &[usize]) -> Vec<Window> {
     windows
 }
 
-impl<'a, C: Curve> Plan<'a, C> {
-    pub fn new(terms: impl Iterator<Item = Term<'a, C>> + Clone, threads: usize) -> Self {
-        let bits = 8 * ScalarInt::<C>::BYTES;
+impl<'a, F: Form> Plan<'a, F> {
+    pub fn new(terms: impl Iterator<Item = Term<'a, F>> + Clone, threads: usize) -> Self {
+        let bits = 8 * Int::<F>::BYTES;
         let mut reaching = vec![0; bits + LENGTH_STEP];
         terms.clone().for_each(|(_, scalar)| reaching[scalar.bit_length() as usize] += 1);
         reaching[0] = 0;
@@ -104,11 +104,14 @@ fn tasks(reaching: &[usize], threads: usize) -> Vec<Task> {
             task.share += share;
         }
     }
-    tasks.sort_unstable_by(|a, b| b.share.total_cmp(&a.share));
-    tasks
+    // Few enough for an insertion sort, which saves the download of a general one.
+    tasks.into_iter().fold(Vec::new(), |mut sorted: Vec<Task>, task| {
+        sorted.insert(sorted.partition_point(|other| other.share >= task.share), task);
+        sorted
+    })
 }
 
 /// No task of a plan for this many terms has more buckets.
 pub(crate) fn most_buckets(terms: usize) -> usize {
-    (1 << (widest_window(terms) - 1)).max(GROUP_COST as usize)
+    (1 << (widest_window(terms) - 1)).max(GROUP_COST as usize / 6)
 }

@@ -1,103 +1,126 @@
 //! Sums points into numbered slots, in batches.
 //!
-//! A slot holds at most one point. When a second arrives, the two leave together for the batch, and their sum comes
+//! A slot holds at most one point. When a second arrives, the two leave together for a batch, and their sum comes
 //! back later as a new arrival. So no two additions of a batch depend on each other, whatever the input: a crowded
-//! slot is summed as a tree, at the same cost for each point as any other.
+//! slot is summed as a tree, at about the same cost for each point as any other.
 
 use std::ops::Range;
 
-use frumious_curve::{Affine, Curve, PairAdder};
+use frumious_curve::{Curve, form::Form};
 use frumious_field::Field;
 
-/// The additions that share one inversion. More would push the batch out of the second-level cache.
-const BATCH: usize = 1024;
-
-pub(crate) struct Slots<C: Curve> {
-    points: Vec<Affine<C>>,
-    occupied: Vec<bool>,
-    /// The batch: `queued` pairs, and the slot that each returns to.
-    pairs: Vec<[Affine<C>; 2]>,
+/// Pairs of one kind that wait to be added, and the slot that each returns to.
+struct Batch<F: Form> {
+    pairs: Vec<[F::Point; 2]>,
     targets: Vec<u32>,
     queued: usize,
-    adder: PairAdder<C>,
 }
 
-impl<C: Curve> Slots<C> {
+pub(crate) struct Slots<F: Form> {
+    points: Vec<F::Point>,
+    occupied: Vec<bool>,
+    batches: [Batch<F>; 3],
+    /// A batch is added once it has this many pairs.
+    size: usize,
+    adder: F,
+}
+
+impl<F: Form> Slots<F> {
+    const WIDTH: usize = <F::Curve as Curve>::Base::WIDTH;
+
     /// Empty slots, for about `arrivals` points.
+    #[inline(never)]
     pub fn new(slots: usize, arrivals: usize) -> Self {
-        let batch = (arrivals / 2).clamp(1, BATCH).next_multiple_of(C::Base::WIDTH);
-        Self {
-            points: vec![Affine::BLANK; slots],
-            occupied: vec![false; slots],
-            pairs: vec![[Affine::BLANK; 2]; batch],
-            targets: vec![0; batch],
-            queued: 0,
-            adder: PairAdder::new(batch),
-        }
+        let size = (arrivals / 2).clamp(1, F::BATCH).next_multiple_of(Self::WIDTH);
+        let batches = std::array::from_fn(|kind| {
+            // Adding a batch never raises the number of pairs that wait, but may move them all to one kind.
+            let room = if kind < F::KINDS { F::KINDS * size } else { 0 };
+            Batch { pairs: blanks(room, [F::BLANK; 2]), targets: vec![0; room], queued: 0 }
+        });
+        Self { points: blanks(slots, F::BLANK), occupied: vec![false; slots], batches, size, adder: F::new(size) }
     }
 
     /// The most that this many slots allocate.
     pub fn bytes(slots: usize) -> usize {
-        let point = size_of::<Affine<C>>();
-        slots * (point + 1) + BATCH * (2 * point + size_of::<u32>() + PairAdder::<C>::BYTES_PER_PAIR)
+        let (point, room) = (size_of::<F::Point>(), F::KINDS * F::KINDS * F::BATCH);
+        slots * (point + 1) + room * (2 * point + size_of::<u32>()) + F::SCRATCH_BYTES
     }
 
     #[inline(always)]
-    pub fn add(&mut self, slot: usize, point: &Affine<C>, negate: bool) {
-        *self.place(slot) = point.neg_if(negate);
-        while self.queued == self.pairs.len() {
-            self.flush();
+    pub fn add(&mut self, slot: usize, point: F::Point) {
+        self.arrive(slot, point);
+        if (0..F::KINDS).any(|kind| self.batches[kind].queued >= self.size) {
+            self.flush(self.size);
         }
     }
 
-    /// Where a point that arrives at `slot` goes: into the slot, or into the batch beside the one that was there.
+    /// A point goes into its slot, or into a batch beside the one that was there.
     #[inline(always)]
-    fn place(&mut self, slot: usize) -> &mut Affine<C> {
+    fn arrive(&mut self, slot: usize, point: F::Point) {
         self.occupied[slot] ^= true;
+        let held = &mut self.points[slot];
         if self.occupied[slot] {
-            return &mut self.points[slot];
+            *held = point;
+            return;
         }
-        let [first, second] = &mut self.pairs[self.queued];
-        *second = self.points[slot];
-        self.targets[self.queued] = slot as u32;
-        self.queued += 1;
-        first
+        let arrival_is_base = F::is_base(&point);
+        let batch = &mut self.batches[usize::from(F::is_base(held)) + usize::from(arrival_is_base)];
+        let pair = &mut batch.pairs[batch.queued];
+        pair[usize::from(!arrival_is_base)] = F::copy(held);
+        pair[usize::from(arrival_is_base)] = point;
+        batch.targets[batch.queued] = slot as u32;
+        batch.queued += 1;
     }
 
+    /// Adds batches until none has `least` pairs.
     #[inline(never)]
-    fn flush(&mut self) {
-        let queued = std::mem::take(&mut self.queued);
-        let padded = queued.next_multiple_of(C::Base::WIDTH);
-        for spare in queued..padded {
-            self.pairs[spare] = self.pairs[0];
-        }
-        self.adder.add(&mut self.pairs[..padded]);
-        // Each sum queues at most one pair, so the new batch never overtakes the sums that are still to be read.
-        for i in 0..queued {
-            if !self.adder.is_infinity(i) {
-                let sum = self.pairs[i][0];
-                *self.place(self.targets[i] as usize) = sum;
+    fn flush(&mut self, least: usize) {
+        while let Some(kind) = (0..F::KINDS).find(|&kind| self.batches[kind].queued >= least) {
+            let batch = &mut self.batches[kind];
+            let (start, end) = (batch.queued.saturating_sub(self.size), batch.queued);
+            let padded = start + (end - start).next_multiple_of(Self::WIDTH);
+            for spare in end..padded {
+                batch.pairs[spare] = batch.pairs[start];
+            }
+            self.adder.add(kind, &mut batch.pairs[start..padded]);
+            batch.queued = start;
+            // Each sum queues at most one pair, so new pairs never overtake the sums that are still to be read.
+            for i in start..end {
+                if !self.adder.is_infinity(i - start) {
+                    let batch = &self.batches[kind];
+                    self.arrive(batch.targets[i] as usize, F::copy(&batch.pairs[i][0]));
+                }
             }
         }
     }
 
     /// Finishes every addition that is under way.
     pub fn drain(&mut self) {
-        while self.queued > 0 {
-            self.flush();
-        }
+        self.flush(1);
     }
 
     /// Those of the drained slots in `range` whose sum is not infinity, in order, each with its sum.
     #[inline(always)]
-    pub fn sums(&self, range: Range<usize>) -> impl Iterator<Item = (usize, &Affine<C>)> {
-        debug_assert_eq!(self.queued, 0);
+    pub fn sums(&self, range: Range<usize>) -> impl Iterator<Item = (usize, &F::Point)> {
+        debug_assert!(self.batches.iter().all(|batch| batch.queued == 0));
         range.filter(|&slot| self.occupied[slot]).map(|slot| (slot, &self.points[slot]))
     }
 
+    /// [`add`](Self::add), for callers that are not worth a copy of it.
+    #[inline(never)]
+    pub fn add_copy(&mut self, slot: usize, point: &F::Point) {
+        self.add(slot, F::copy(point));
+    }
+
     /// All the [`sums`](Self::sums).
-    pub fn finish(mut self) -> Vec<(usize, Affine<C>)> {
+    #[inline(never)]
+    pub fn finish(mut self) -> Vec<(usize, F::Point)> {
         self.drain();
         self.sums(0..self.points.len()).map(|(slot, sum)| (slot, *sum)).collect()
     }
+}
+
+/// Fills by doubling, where `vec!` would make a call to C for each element in V8.
+fn blanks<T: Copy>(count: usize, blank: T) -> Vec<T> {
+    [blank].repeat(count)
 }

@@ -6,11 +6,11 @@
 
 use std::ops::Range;
 
-use frumious_curve::{Affine, Curve, ScalarInt};
+use frumious_curve::form::Form;
 use frumious_field::Integer;
 use frumious_work::Work;
 
-use crate::{Term, scalar::Window, slots::Slots};
+use crate::{Int, Term, scalar::Window, slots::Slots};
 
 /// The points between two pauses: a few milliseconds.
 const STRIDE: usize = 4096;
@@ -37,15 +37,15 @@ fn layouts(windows: &[(Window, Range<usize>)]) -> (Vec<Layout>, usize, usize) {
 }
 
 /// Pairs `(b, S)` such that the sum of `2^b · S` is that of each base times its digits in these windows.
-pub(crate) async fn bit_sums<C: Curve>(
-    terms: &[Term<'_, C>],
+pub(crate) async fn bit_sums<F: Form>(
+    terms: &[Term<'_, F>],
     windows: &[(Window, Range<usize>)],
     work: Work<'_>,
-) -> Vec<(usize, Affine<C>)> {
+) -> Vec<(usize, F::Point)> {
     let (layouts, bucket_count, line_count) = layouts(windows);
     let arrivals: usize = windows.iter().map(|(_, range)| range.len()).sum();
 
-    let mut buckets = Slots::new(bucket_count, arrivals);
+    let mut buckets = Slots::<F>::new(bucket_count, arrivals);
     for (layout, (_, range)) in layouts.iter().zip(windows) {
         for terms in terms[range.clone()].chunks(STRIDE) {
             fill(&mut buckets, terms, layout);
@@ -54,7 +54,7 @@ pub(crate) async fn bit_sums<C: Curve>(
     }
     buckets.drain();
 
-    let mut lines = Slots::new(line_count, 2 * bucket_count.min(arrivals));
+    let mut lines = Slots::<F>::new(line_count, 2 * bucket_count.min(arrivals));
     for layout in &layouts {
         for start in layout.buckets.clone().step_by(STRIDE) {
             spread(&mut lines, &buckets, start..layout.buckets.end.min(start + STRIDE), layout);
@@ -63,13 +63,13 @@ pub(crate) async fn bit_sums<C: Curve>(
     }
     lines.drain();
 
-    let mut bits = Slots::new(8 * ScalarInt::<C>::BYTES, 2 * line_count);
+    let mut bits = Slots::<F>::new(8 * Int::<F>::BYTES, 2 * line_count);
     for Layout { window, lines: range, column_bits, .. } in &layouts {
         for (slot, sum) in lines.sums(range.clone()) {
             let line = slot - range.start;
             let mut multiple = line.checked_sub(1 << column_bits).map_or(line, |row| row << column_bits);
             while multiple != 0 {
-                bits.add((window.start + multiple.trailing_zeros()) as usize, sum, false);
+                bits.add_copy((window.start + multiple.trailing_zeros()) as usize, sum);
                 multiple &= multiple - 1;
             }
         }
@@ -79,26 +79,26 @@ pub(crate) async fn bit_sums<C: Curve>(
 
 /// Not inlined, like each hot loop: V8 moves to optimised code only when a function is called again.
 #[inline(never)]
-fn fill<C: Curve>(buckets: &mut Slots<C>, terms: &[Term<C>], layout: &Layout) {
+fn fill<F: Form>(buckets: &mut Slots<F>, terms: &[Term<F>], layout: &Layout) {
     for (base, scalar) in terms {
         let digit = scalar.digit(layout.window);
         if digit != 0 {
-            buckets.add(layout.buckets.start + digit.unsigned_abs() as usize - 1, base, digit < 0);
+            buckets.add(layout.buckets.start + digit.unsigned_abs() as usize - 1, F::from_base(base, digit < 0));
         }
     }
 }
 
 #[inline(never)]
-fn spread<C: Curve>(lines: &mut Slots<C>, buckets: &Slots<C>, range: Range<usize>, layout: &Layout) {
+fn spread<F: Form>(lines: &mut Slots<F>, buckets: &Slots<F>, range: Range<usize>, layout: &Layout) {
     let columns = 1 << layout.column_bits;
     for (slot, sum) in buckets.sums(range) {
         let digit = slot - layout.buckets.start + 1;
         let (row, column) = (digit >> layout.column_bits, digit & (columns - 1));
         if column != 0 {
-            lines.add(layout.lines.start + column, sum, false);
+            lines.add_copy(layout.lines.start + column, sum);
         }
         if row != 0 {
-            lines.add(layout.lines.start + columns + row, sum, false);
+            lines.add_copy(layout.lines.start + columns + row, sum);
         }
     }
 }

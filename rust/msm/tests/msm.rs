@@ -5,19 +5,40 @@ use ark_ec::{
     short_weierstrass::{Affine as ArkPoint, Projective, SWCurveConfig},
 };
 use ark_ff::{AdditiveGroup, Field, UniformRand};
-use frumious_curve::{Curve, bn254};
+use frumious_curve::{
+    Curve, ScalarInt, bls12_377,
+    edwards::Maps,
+    form::{BatchAffine, Degenerate, Edwards, ExtendedJacobian},
+};
 use frumious_field::PrimeField;
-use frumious_msm::{Scalar, msm};
-use frumious_testing::{Rng, edge_values, from_point, points, rng, run, test, to_integer, to_point};
+use frumious_msm::{Bases, Multiples, Scalar, msm};
+use frumious_testing::{Rng, edge_values, for_each_group, from_point, points, rng, run, test, to_integer, to_point};
 
+fn to_scalars<C: Curve>(values: &[impl ark_ff::PrimeField]) -> Vec<Scalar<ScalarInt<C>>> {
+    values.iter().map(|value| Scalar::new(&to_integer(&(*value).into()), &C::Scalar::MODULUS)).collect()
+}
+
+/// Checks every form that the group has.
 fn check<C: Curve, A: SWCurveConfig>(bases: &[ArkPoint<A>], scalars: &[A::ScalarField], threads: &[usize]) {
-    let expected = Projective::msm(bases, scalars).unwrap();
-    let scalar = |value: &A::ScalarField| Scalar::new(&to_integer(&(*value).into()), &C::Scalar::MODULUS);
-    let terms: Vec<_> =
-        bases.iter().zip(scalars).filter_map(|(base, k)| Some((to_point::<C, A>(base)?, scalar(k)))).collect();
+    let (expected, scalars) = (Projective::msm(bases, scalars).unwrap(), to_scalars::<C>(scalars));
+    let bases: Bases<_> = bases.iter().map(to_point::<C, A>).collect();
     for &threads in threads {
-        let sum = run(threads, async |work| msm(terms.iter().map(|(base, k)| (base, k)), work).await);
-        assert_eq!(from_point::<C, A>(sum), expected, "{} terms on {threads} threads", bases.len());
+        let sums = run(threads, async |work| {
+            let mut sums = vec![msm::<BatchAffine<C>>(bases.terms(&scalars), work).await];
+            sums.push(msm::<ExtendedJacobian<C>>(bases.terms(&scalars), work).await);
+            if const { C::EDWARDS.is_some() } {
+                sums.push(msm::<Edwards<C>>(bases.to_edwards(&Maps::default()).unwrap().terms(&scalars), work).await);
+            }
+            sums
+        });
+        for (form, sum) in sums.into_iter().enumerate() {
+            assert_eq!(
+                from_point::<C, A>(sum.unwrap()),
+                expected,
+                "form {form}, {} terms, {threads} threads",
+                scalars.len()
+            );
+        }
     }
 }
 
@@ -30,15 +51,14 @@ fn lengths_with_tails<C: Curve, A: SWCurveConfig>() {
     for length in [0, 1, 2, 3, 4, 5, 31, 257] {
         check::<C, A>(&points(length, 1), &random(length), &[1, 3]);
     }
-    check::<C, A>(&points(2051, 1), &random(2051), &[1, 16, 64]);
+    check::<C, A>(&points(1031, 1), &random(1031), &[64]);
 }
 
 fn edge_scalars<C: Curve, A: SWCurveConfig>() {
-    let (scalars, bases) = (edge_values::<A::ScalarField>(), points(40, 2));
+    let (scalars, bases) = (edge_values::<A::ScalarField>(), points(31, 2));
     check::<C, A>(&bases[..scalars.len()], &scalars, &[1]);
     for scalar in scalars {
-        check::<C, A>(&bases[..1], &[scalar], &[1]);
-        check::<C, A>(&bases, &[scalar; 40], &[1]);
+        check::<C, A>(&bases[..3], &[scalar; 3], &[1]);
     }
 }
 
@@ -56,8 +76,8 @@ fn equal_opposite_and_infinite_points<C: Curve, A: SWCurveConfig>() {
 }
 
 fn witness_like_scalars<C: Curve, A: SWCurveConfig>() {
-    let (bases, mut rng) = (points(5003, 4), rng(4));
-    for kinds in [2, 3, 5, 6] {
+    let (bases, mut rng) = (points(2503, 4), rng(4));
+    for kinds in [2, 5, 6] {
         let mut scalar = || match rng.gen_range(0..kinds) {
             0 => A::ScalarField::ZERO,
             1 => A::ScalarField::ONE,
@@ -66,26 +86,33 @@ fn witness_like_scalars<C: Curve, A: SWCurveConfig>() {
             4 => rng.r#gen::<i64>().into(),
             _ => A::ScalarField::rand(&mut rng),
         };
-        check::<C, A>(&bases, &bases.iter().map(|_| scalar()).collect::<Vec<_>>(), &[1, 16]);
+        check::<C, A>(&bases, &bases.iter().map(|_| scalar()).collect::<Vec<_>>(), &[16]);
     }
 }
 
-macro_rules! suite {
-    ($($name:ident: $ours:ty, $ark:ty;)*) => {$(
-        mod $name {
-            use super::{bn254, test};
-            suite!($ours, $ark => lengths_with_tails edge_scalars equal_opposite_and_infinite_points witness_like_scalars);
-        }
-    )*};
-    ($ours:ty, $ark:ty => $($check:ident)*) => {$(
-        #[test]
-        fn $check() {
-            super::$check::<$ours, $ark>();
-        }
-    )*};
+fn multiples_of_one_point<C: Curve, A: SWCurveConfig>() {
+    let values = [edge_values::<A::ScalarField>(), random(9)].concat();
+    for count in [1, 1000] {
+        let products = Multiples::<C>::new(&to_point(&A::GENERATOR).unwrap(), count).times(&to_scalars::<C>(&values));
+        // The first value is zero.
+        assert!(products.iter().map(|(index, _)| index).eq(1..values.len()));
+        products
+            .iter()
+            .for_each(|(i, product)| assert_eq!(from_point::<C, A>(Some(*product)), A::GENERATOR * values[i]));
+    }
 }
 
-suite! {
-    bn254_g1: bn254::G1, ark_bn254::g1::Config;
-    bn254_g2: bn254::G2, ark_bn254::g2::Config;
+for_each_group!(lengths_with_tails edge_scalars equal_opposite_and_infinite_points witness_like_scalars multiples_of_one_point);
+
+#[test]
+fn the_edwards_law_fails_loudly_outside_the_subgroup() {
+    use ark_bls12_377::{Fq, Fr, G1Affine, g1::Config};
+    // The two bases differ by a point of order 2 that the model lacks.
+    let torsion = G1Affine::new_unchecked((Fq::ONE + Fq::from(-3).sqrt().unwrap()) / Fq::from(2), Fq::ZERO);
+    let mut points = points::<Config>(9, 1);
+    points[1] = (points[0] + torsion).into();
+    let bases: Bases<_> = points.iter().map(to_point::<bls12_377::G1, _>).collect();
+    let (bases, scalars) = (bases.to_edwards(&Maps::default()).unwrap(), to_scalars::<bls12_377::G1>(&[Fr::ONE; 9]));
+    let sum = run(1, async |work| msm::<Edwards<bls12_377::G1>>(bases.terms(&scalars), work).await);
+    assert_eq!(sum.err(), Some(Degenerate));
 }

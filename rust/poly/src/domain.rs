@@ -4,12 +4,21 @@ use frumious_field::{Integer, PrimeField};
 use frumious_work::Work;
 
 use crate::{
-    fill_powers, for_chunks,
+    fill_powers,
     pass::{self, Transform},
 };
 
 /// Roots of this order and below have a table of their own, which stays in cache.
 const COMPACT_LOG_ORDER: u32 = 12;
+
+/// Where the values of a polynomial are taken.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum On {
+    /// At the powers of `ω`.
+    Domain,
+    /// At the odd powers of `√ω`.
+    Coset,
+}
 
 /// The `n` powers of a root of unity `ω`, where `n` is a power of two; and their coset by `√ω`.
 pub struct Domain<F: PrimeField> {
@@ -36,10 +45,7 @@ impl<F: PrimeField> Domain<F> {
         assert!(size.is_power_of_two());
         let root = Self::root_of_unity(size.ilog2() + 1, non_residue);
         let mut powers = vec![F::STORED_ZERO; size];
-        let fill = |start: usize, chunk: &mut [F::Stored]| {
-            fill_powers(chunk, &root.pow(&F::Int::from_u64(start as u64)), &root);
-        };
-        for_chunks(&mut powers, work, &fill).await;
+        fill_powers(&mut powers, &root, work).await;
         let compact = powers.iter().step_by((size >> (COMPACT_LOG_ORDER - 1)).max(1)).copied().collect();
         Self { powers, compact }
     }
@@ -55,19 +61,13 @@ impl<F: PrimeField> Domain<F> {
         (table, table.len().ilog2() + 1 - log_order)
     }
 
-    /// From values on the domain to `n` times the coefficients, in bit-reversed order.
-    pub async fn interpolate(&self, values: &mut [F::Stored], work: Work<'_>) {
-        pass::transform(self, values, Transform::Inverse, work).await;
+    /// From values to `n` times the coefficients, in bit-reversed order.
+    pub async fn interpolate(&self, values: &mut [F::Stored], on: On, work: Work<'_>) {
+        pass::transform(self, values, Transform { inverse: true, coset: on == On::Coset }, work).await;
     }
 
-    /// From coefficients in bit-reversed order to values on the domain.
-    pub async fn evaluate(&self, coefficients: &mut [F::Stored], work: Work<'_>) {
-        pass::transform(self, coefficients, Transform::Forward { coset: false }, work).await;
-    }
-
-    /// From coefficients in bit-reversed order to values at the odd powers of `√ω`. The shift is folded into the
-    /// twiddle factors, so it costs nothing.
-    pub async fn evaluate_on_coset(&self, coefficients: &mut [F::Stored], work: Work<'_>) {
-        pass::transform(self, coefficients, Transform::Forward { coset: true }, work).await;
+    /// From coefficients in bit-reversed order to values.
+    pub async fn evaluate(&self, coefficients: &mut [F::Stored], on: On, work: Work<'_>) {
+        pass::transform(self, coefficients, Transform { inverse: false, coset: on == On::Coset }, work).await;
     }
 }

@@ -6,9 +6,8 @@
 mod domain;
 mod pass;
 
-pub use domain::Domain;
-
-use frumious_field::Field;
+pub use domain::{Domain, On};
+use frumious_field::{Field, Uint};
 use frumious_work::Work;
 
 /// The elements of one task of an element-wise operation: well under a millisecond for each multiplication.
@@ -24,8 +23,17 @@ pub async fn for_chunks<T: Send>(output: &mut [T], work: Work<'_>, fill: &(dyn F
     chunks.await;
 }
 
-/// Fills `output` with `first`, `first · ratio`, `first · ratio²` and so on. Both are the same in every lane.
-pub fn fill_powers<F: Field>(output: &mut [F::Stored], first: &F, ratio: &F) {
+/// Where a transform of `size` elements keeps coefficient `index`.
+pub fn bit_reversed(index: usize, size: usize) -> usize {
+    index.reverse_bits().checked_shr(usize::BITS - size.ilog2()).unwrap_or(0)
+}
+
+/// Fills `output` with the powers of `ratio`, which is the same in every lane.
+pub async fn fill_powers<F: Field>(output: &mut [F::Stored], ratio: &F, work: Work<'_>) {
+    for_chunks(output, work, &|start, chunk| fill_from(chunk, &ratio.pow(&Uint([start as u64])), ratio)).await;
+}
+
+fn fill_from<F: Field>(output: &mut [F::Stored], first: &F, ratio: &F) {
     let (mut pack, mut step) = (*first, F::one());
     for lane in 0..F::WIDTH {
         pack = F::select(1 << lane, &first.mul(&step), &pack);

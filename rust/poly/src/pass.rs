@@ -14,10 +14,11 @@ const MAX_DEPTH: u32 = 6;
 /// The elements of one task.
 const TASK: usize = 1 << 12;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Transform {
-    Inverse,
-    Forward { coset: bool },
+#[derive(Clone, Copy)]
+pub(crate) struct Transform {
+    pub inverse: bool,
+    /// Whether the values are those on the coset. Its shift is folded into the twiddle factors, at no cost.
+    pub coset: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -46,7 +47,7 @@ pub(crate) async fn transform<F: PrimeField>(
     let levels = values.len().ilog2();
     let passes = levels.div_ceil(MAX_DEPTH);
     for step in 0..passes {
-        let index = if transform == Transform::Inverse { passes - 1 - step } else { step };
+        let index = if transform.inverse { passes - 1 - step } else { step };
         let low = levels * index / passes;
         let pass = Pass { transform, low, depth: levels * (index + 1) / passes - low };
         let tasks = pass.split(values);
@@ -102,9 +103,10 @@ impl Pass {
                 });
             }
             let offset = |lane: usize| *first + (column(lane) & stride_mask);
-            match self.transform {
-                Transform::Inverse => self.inverse_levels(domain, &mut tile, offset),
-                Transform::Forward { coset } => self.forward_levels(domain, &mut tile, offset, coset),
+            if self.transform.inverse {
+                self.inverse_levels(domain, &mut tile, offset);
+            } else {
+                self.forward_levels(domain, &mut tile, offset);
             }
             for (row, pack) in tile.iter().enumerate() {
                 pack.scatter(slices.as_mut_slice(), |slices, lane| {
@@ -115,54 +117,55 @@ impl Pass {
         }
     }
 
-    /// `(a, b) → (a + b, (a - b)·w⁻ʲ)`, where `w` has order `2h`, and `j < h` is the position in the half block.
+    /// The twiddle factor `t` of a butterfly is `wʲ`, or `w^(j + 1/2)` on the coset, where `w` has the order of the
+    /// level's block and `j` is the position in it. Gives a table, and the index of `t` in it for a row and an offset.
+    #[inline(always)]
+    fn twiddles<F: PrimeField>(self, domain: &Domain<F>, level: u32) -> (&[F::Stored], impl Fn(usize, usize) -> usize) {
+        let coset = u32::from(self.transform.coset);
+        let (roots, shift) = domain.roots(self.low + level + 1 + coset);
+        (roots, move |row, offset| (((row << self.low) + offset) << coset | coset as usize) << shift)
+    }
+
+    /// `(a, b) → (a + b, (a - b)/t)`.
     #[inline(never)]
     fn inverse_levels<F: PrimeField>(self, domain: &Domain<F>, tile: &mut [F], offset: impl Fn(usize) -> usize) {
         let minus_one = F::one().neg().lane(0);
         for level in (0..self.depth).rev() {
-            let (rows, half) = (1 << level, 1 << (self.low + level));
-            let (roots, shift) = domain.roots(self.low + level + 1);
+            let (rows, (roots, index)) = (1 << level, self.twiddles(domain, level));
             for row in 0..rows {
-                // w⁻ʲ is -w^(h - j), and the table ends just before w^h = -1.
-                let twiddle = F::gather(|lane| {
-                    roots.get((half - (row << self.low) - offset(lane)) << shift).unwrap_or(&minus_one)
-                });
-                let is_trivial = self.low == 0 && row == 0;
-                for block in tile.chunks_exact_mut(2 * rows) {
-                    let (sum, difference) = (block[row].add(&block[rows + row]), block[rows + row].sub(&block[row]));
-                    block[row] = sum.reduce();
-                    block[rows + row] = if is_trivial { difference.neg().reduce() } else { difference.mul(&twiddle) };
+                // The table ends just before -1, so reading it backwards gives -1/t.
+                let twiddle = F::gather(|lane| roots.get(roots.len() - index(row, offset(lane))).unwrap_or(&minus_one));
+                let is_trivial = self.low == 0 && index(row, 0) == 0;
+                for i in (row..tile.len()).step_by(2 * rows) {
+                    let (sum, difference) = (tile[i].add(&tile[i + rows]), tile[i + rows].sub(&tile[i]));
+                    tile[i] = sum.reduce();
+                    if is_trivial {
+                        tile[i + rows] = difference.neg().reduce();
+                    } else {
+                        tile[i + rows] = difference.mul(&twiddle);
+                    }
                 }
             }
         }
     }
 
-    /// `(a, b) → (a + b·t, a - b·t)`, where `t` is `wʲ`, or `w^(j + 1/2)` on the coset.
+    /// `(a, b) → (a + b·t, a - b·t)`.
     #[inline(never)]
-    fn forward_levels<F: PrimeField>(
-        self,
-        domain: &Domain<F>,
-        tile: &mut [F],
-        offset: impl Fn(usize) -> usize,
-        coset: bool,
-    ) {
+    fn forward_levels<F: PrimeField>(self, domain: &Domain<F>, tile: &mut [F], offset: impl Fn(usize) -> usize) {
         for level in 0..self.depth {
-            let rows = 1 << level;
-            let (roots, shift) = domain.roots(self.low + level + 1 + u32::from(coset));
+            let (rows, (roots, index)) = (1 << level, self.twiddles(domain, level));
             // Weights go from 1 to 2 to 3, so every other level reduces; so must the last.
             let reduces = level % 2 == 1 || level + 1 == self.depth;
             for row in 0..rows {
-                let twiddle = F::gather(|lane| {
-                    let position = (row << self.low) + offset(lane);
-                    &roots[(if coset { 2 * position + 1 } else { position }) << shift]
-                });
-                for block in tile.chunks_exact_mut(2 * rows) {
-                    let turned = block[rows + row].mul(&twiddle);
-                    let (sum, difference) = (block[row].add(&turned), block[row].sub(&turned));
+                let twiddle = F::gather(|lane| &roots[index(row, offset(lane))]);
+                for i in (row..tile.len()).step_by(2 * rows) {
+                    let turned = tile[i + rows].mul(&twiddle);
                     if reduces {
-                        (block[row], block[rows + row]) = (sum.reduce(), difference.reduce());
+                        tile[i + rows] = tile[i].sub(&turned).reduce();
+                        tile[i] = tile[i].add(&turned).reduce();
                     } else {
-                        (block[row], block[rows + row]) = (sum, difference);
+                        tile[i + rows] = tile[i].sub(&turned);
+                        tile[i] = tile[i].add(&turned);
                     }
                 }
             }

@@ -4,26 +4,30 @@ use ark_bn254::Fr as Ark;
 use ark_ff::{FftField, UniformRand};
 use ark_poly::{EvaluationDomain, Radix2EvaluationDomain};
 use frumious_curve::bn254::Fr;
-use frumious_poly::Domain;
+use frumious_poly::{Domain, On, bit_reversed};
 use frumious_testing::{edge_values, from_stored, rng, run, test, to_stored};
 
 fn check(values: &[Ark], threads: usize) {
     let size = values.len();
     let oracle = Radix2EvaluationDomain::<Ark>::new(size).unwrap();
-    let scaled: Vec<_> = oracle.ifft(values).iter().map(|c| *c * Ark::from(size as u64)).collect();
-    let reversed = |i: usize| i.reverse_bits().checked_shr(usize::BITS - size.ilog2()).unwrap_or(0);
+    let scale = |coefficients: Vec<Ark>| coefficients.iter().map(|c| *c * Ark::from(size as u64)).collect::<Vec<_>>();
+    let reverse = |coefficients: &[Ark]| (0..size).map(|i| coefficients[bit_reversed(i, size)]).collect::<Vec<_>>();
+    let scaled = scale(oracle.ifft(values));
     let coset = oracle.get_coset(Ark::get_root_of_unity(2 * size as u64).unwrap()).unwrap();
 
     let ours = run(threads, async |work| {
         let domain = Domain::<Fr>::new(size, 5, work).await;
         let mut coefficients: Vec<_> = values.iter().map(to_stored::<Fr>).collect();
-        domain.interpolate(&mut coefficients, work).await;
+        domain.interpolate(&mut coefficients, On::Domain, work).await;
         let (mut on_domain, mut on_coset) = (coefficients.clone(), coefficients.clone());
-        domain.evaluate(&mut on_domain, work).await;
-        domain.evaluate_on_coset(&mut on_coset, work).await;
-        [coefficients, on_domain, on_coset].map(|v| v.iter().map(from_stored::<Fr, Ark>).collect::<Vec<_>>())
+        domain.evaluate(&mut on_domain, On::Domain, work).await;
+        domain.evaluate(&mut on_coset, On::Coset, work).await;
+        let mut from_coset: Vec<_> = values.iter().map(to_stored::<Fr>).collect();
+        domain.interpolate(&mut from_coset, On::Coset, work).await;
+        [coefficients, on_domain, on_coset, from_coset]
+            .map(|v| v.iter().map(from_stored::<Fr, Ark>).collect::<Vec<_>>())
     });
-    let expected = [(0..size).map(|i| scaled[reversed(i)]).collect(), oracle.fft(&scaled), coset.fft(&scaled)];
+    let expected = [reverse(&scaled), oracle.fft(&scaled), coset.fft(&scaled), reverse(&scale(coset.ifft(values)))];
     assert!(ours == expected, "size {size} on {threads} threads");
 }
 

@@ -6,8 +6,12 @@ use ark_ec::{
     short_weierstrass::{self, SWCurveConfig},
 };
 use ark_ff::Field as _;
-use frumious_curve::{Affine, Curve};
+use frumious_curve::{Affine, Curve, ScalarInt, SubgroupTest, form::BatchAffine};
 use frumious_field::{Field, Integer, PrimeField};
+use frumious_msm::{Bases, Scalar, msm};
+use frumious_work::{Control, block_on};
+
+use crate::Secret;
 
 /// Two groups with a pairing.
 pub trait Family: Copy + Send + Sync + 'static {
@@ -69,6 +73,14 @@ family!(
     /// BN254.
     Bn254, "bn128", 5, bn254, ark_bn254
 );
+family!(
+    /// BLS12-381.
+    Bls12_381, "bls12381", 5, bls12_381, ark_bls12_381
+);
+family!(
+    /// BLS12-377.
+    Bls12_377, "bls12377", 11, bls12_377, ark_bls12_377
+);
 
 /// An integer as an element of an arkworks prime field, if it is below the modulus.
 pub fn ark_from_integer<A: ark_ff::PrimeField>(integer: &impl Integer) -> Option<A> {
@@ -103,7 +115,26 @@ pub fn from_ark<C: Curve, A: SWCurveConfig>(point: &ArkPoint<A>) -> Option<Affin
     point.xy().map(|(x, y)| Affine { x: coordinate(x), y: coordinate(y) })
 }
 
-/// Whether a point is on its curve and in the subgroup of prime order.
-pub fn is_valid<A: SWCurveConfig>(point: &ArkPoint<A>) -> bool {
-    point.is_on_curve() && point.is_in_correct_subgroup_assuming_on_curve()
+/// Whether each point is on its curve and in the subgroup of prime order.
+#[inline(never)]
+pub fn are_valid<C: Curve, A: SWCurveConfig>(points: &[ArkPoint<A>]) -> bool {
+    let (finite, b, test) =
+        (points.iter().filter_map(from_ark::<C, A>).collect::<Vec<_>>(), C::b(), SubgroupTest::<C>::default());
+    finite.chunks(C::Base::WIDTH).all(|pack| {
+        let [x, y] = Affine::gather(pack);
+        Affine::<C>::on_curve(&x, &y, &b) == C::Base::ALL && test.passes(&x, &y) == C::Base::ALL
+    })
+}
+
+/// The sum of a few points, each times a scalar below the order. The scalars may be secret.
+#[inline(never)]
+pub(crate) fn combine<C: Curve, A: SWCurveConfig>(
+    points: &[ArkPoint<A>],
+    factor: &dyn Fn(usize) -> ScalarInt<C>,
+) -> ArkPoint<A> {
+    let bases: Bases<_> = points.iter().map(from_ark::<C, A>).collect();
+    let mut scalars = Secret::new(Scalar::ZERO, points.len());
+    scalars.iter_mut().enumerate().for_each(|(i, scalar)| *scalar = Scalar::new(&factor(i), &C::Scalar::MODULUS));
+    let sum = block_on(msm::<BatchAffine<C>>(bases.terms(&scalars), Control::new(1).work()));
+    to_ark(sum.expect("affine sums cannot fail").as_ref())
 }

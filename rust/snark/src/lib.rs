@@ -6,13 +6,13 @@
 pub mod family;
 pub mod groth16;
 mod matrices;
-mod query;
+
 mod secret;
 mod witness;
 
 pub use family::Family;
 pub use matrices::{Matrices, MatricesBuilder};
-pub use query::Query;
+
 pub use secret::Secret;
 pub use witness::Witness;
 
@@ -31,4 +31,10 @@ pub enum ProveError {
          returned. The key is corrupt or hostile: get it again from a source that you trust."
     )]
     Unsafe,
+}
+
+impl From<frumious_curve::form::Degenerate> for ProveError {
+    fn from(_: frumious_curve::form::Degenerate) -> Self {
+        Self::Unsafe
+    }
 }

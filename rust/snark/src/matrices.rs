@@ -1,6 +1,6 @@
 //! The sparse matrices of a constraint system, laid out so that each lane sums a row.
 
-use std::collections::HashMap;
+use std::collections::{BinaryHeap, HashMap};
 
 use frumious_field::{Integer, LaneMask, PrimeField};
 use frumious_work::Work;
@@ -146,8 +146,9 @@ impl<F: PrimeField> MatricesBuilder<F> {
 impl Block {
     fn new(starts: &[u32], sorted: &[Entry], width: usize) -> Self {
         let row = |row: u16| &sorted[starts[usize::from(row)] as usize..starts[usize::from(row) + 1] as usize];
-        let mut rows: Vec<u16> = (0..(starts.len() - 1) as u16).filter(|&i| !row(i).is_empty()).collect();
-        rows.sort_unstable_by_key(|&i| (std::cmp::Reverse(row(i).len()), i));
+        let lengths = (0..(starts.len() - 1) as u16).map(|i| (row(i).len() as u64) << 16 | u64::from(!i));
+        let mut longest: BinaryHeap<_> = lengths.filter(|key| key >> 16 != 0).collect();
+        let rows: Vec<_> = std::iter::from_fn(|| longest.pop()).map(|key| !(key as u16)).collect();
         let lengths: Vec<u32> = rows.iter().step_by(width).map(|&i| row(i).len() as u32).collect();
         let mut entries = Vec::with_capacity(width * lengths.iter().sum::<u32>() as usize);
         for (pack, &length) in rows.chunks(width).zip(&lengths) {

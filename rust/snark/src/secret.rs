@@ -1,8 +1,22 @@
-//! Vectors that are overwritten when they are dropped.
+//! Secret values: drawn from the platform, and overwritten when they are dropped.
 
 use std::ops::{Deref, DerefMut};
 
-/// A vector of values that depend on the witness. It never grows, so it leaves no copy behind.
+use zeroize::Zeroizing;
+
+/// A scalar other than zero from the platform's generator. 512 bits leave no bias that could be measured.
+pub(crate) fn random_scalar<F: ark_ff::PrimeField>() -> Result<Zeroizing<F>, getrandom::Error> {
+    let mut bytes = Zeroizing::new([0; 64]);
+    loop {
+        getrandom::fill(bytes.as_mut())?;
+        let scalar = Zeroizing::new(F::from_le_bytes_mod_order(bytes.as_ref()));
+        if !scalar.is_zero() {
+            return Ok(scalar);
+        }
+    }
+}
+
+/// A vector of secrets. It never grows, so it leaves no copy behind.
 pub struct Secret<T: Copy> {
     values: Vec<T>,
     blank: T,
@@ -11,7 +25,7 @@ pub struct Secret<T: Copy> {
 impl<T: Copy> Secret<T> {
     /// `length` copies of `blank`, which also overwrites them at the end.
     pub fn new(blank: T, length: usize) -> Self {
-        Self { values: vec![blank; length], blank }
+        Self { values: [blank].repeat(length), blank }
     }
 }
 

@@ -10,12 +10,12 @@ use frumious_poly::Domain;
 use frumious_snark::{
     MatricesBuilder, ProveError, Secret, Witness,
     family::{Bn254, FrInt, integer_from_ark},
-    groth16::{Blinders, OddCoset, Proof, ProvingKey, Shape, Shard, Sums, Verifier, VerifyingKey},
+    groth16::{Basis, Blinders, Proof, ProvingKey, Quotient, Shape, Shard, Sums, Verifier, VerifyingKey},
 };
 use frumious_testing::{Rng, rng, run, test, to_point};
 use frumious_work::Work;
 
-type Key = ProvingKey<Bn254, OddCoset<Fr>>;
+type Key = ProvingKey<Bn254>;
 const PUBLIC: usize = 2;
 
 /// Each constraint makes a new signal: the product of two sums of earlier ones.
@@ -83,9 +83,10 @@ impl Circuit {
         let mut keys = Vec::new();
         for shard in (0..shards).map(|index| Shard { index, count: shards }) {
             let ([in_a, in_b], in_c) = (shard.a_and_b(&shape), shard.even(shape.signals));
-            let mut tables = None;
-            if shard.chains().contains(&true) {
-                tables = Some((self.matrices(2).finish(work).await, Domain::new(shape.domain, 5, work).await));
+            let (mut matrices, mut domain) = (None, None);
+            if shard.has_chain() {
+                (matrices, domain) =
+                    (Some(self.matrices(2).finish(work).await), Some(Domain::new(shape.domain, 5, work).await));
             }
             keys.push(Key {
                 a: a.iter().enumerate().map(|(i, base)| to_point(base).filter(|_| in_a.contains(&i))).collect(),
@@ -95,7 +96,7 @@ impl Circuit {
                     .map(|(i, base)| to_point(base).filter(|_| i > PUBLIC && in_c.contains(&i)))
                     .collect(),
                 h: h[shard.even(shape.domain)].iter().map(to_point).collect(),
-                quotient: OddCoset::new(shape.domain, tables),
+                quotient: Quotient { basis: Basis::Lagrange, size: shape.domain, matrices, domain },
                 verifier: Verifier::new(key.clone()).unwrap(),
                 shape,
                 shard,
@@ -142,8 +143,8 @@ fn shards_add_up_to_a_proof() {
                 let range = key.shard.even(circuit.shape.domain);
                 let mut own = [(); 3].map(|()| Secret::new(Fr::STORED_ZERO, range.len()));
                 own.iter_mut().zip(&chains).for_each(|(own, chain)| own.copy_from_slice(&chain[range.clone()]));
-                let (a, b) = key.sum_a_and_b(&witness, work).await;
-                sums.push(Sums(Proof { a, b, c: key.sum_c(&witness, own, work).await }));
+                let (a, b) = key.sum_a_and_b(&witness, work).await.unwrap();
+                sums.push(Sums(Proof { a, b, c: key.sum_c(&witness, own, work).await.unwrap() }));
             }
             let (public, blinders) = (keys[0].public_signals(&witness), Blinders::random().unwrap());
             let proof = keys[0].finish(&sums, &public, &blinders, false, work).await.unwrap();

@@ -86,3 +86,29 @@ pub fn edge_values<A: ark_ff::PrimeField>() -> Vec<A> {
     values.extend([28, 29, 64, 232, bits - 2, bits - 1].into_iter().flat_map(|bit| [power(bit), power(bit) - A::ONE]));
     values.iter().flat_map(|&value| [value, -value]).skip(1).collect()
 }
+
+/// Points of the whole curve, with small `x`.
+pub fn curve_points<A: SWCurveConfig>(count: usize) -> Vec<ArkPoint<A>> {
+    (0u64..).filter_map(|x| ArkPoint::get_point_from_x_unchecked(x.into(), true)).take(count).collect()
+}
+
+/// Makes a test of each generic function for each group, given our curve and that of arkworks.
+#[macro_export]
+macro_rules! for_each_group {
+    ($($check:ident)*) => {
+        $crate::for_each_group!(bn254_g1, bn254::G1, ark_bn254::g1 => $($check)*);
+        $crate::for_each_group!(bn254_g2, bn254::G2, ark_bn254::g2 => $($check)*);
+        $crate::for_each_group!(bls12_381_g1, bls12_381::G1, ark_bls12_381::g1 => $($check)*);
+        $crate::for_each_group!(bls12_381_g2, bls12_381::G2, ark_bls12_381::g2 => $($check)*);
+        $crate::for_each_group!(bls12_377_g1, bls12_377::G1, ark_bls12_377::g1 => $($check)*);
+        $crate::for_each_group!(bls12_377_g2, bls12_377::G2, ark_bls12_377::g2 => $($check)*);
+    };
+    ($name:ident, $family:ident::$group:ident, $ark:ident::$ark_group:ident => $($check:ident)*) => {
+        mod $name {$(
+            #[$crate::test]
+            fn $check() {
+                super::$check::<frumious_curve::$family::$group, $ark::$ark_group::Config>();
+            }
+        )*}
+    };
+}

@@ -18,6 +18,8 @@ pub enum Step {
     NeedsBytes,
     /// Take the result.
     Done,
+    /// Take the next piece of the output, then step again.
+    HasBytes,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -33,6 +35,7 @@ struct Mailbox {
     request: Cell<Option<Request>>,
     waiting: Cell<bool>,
     reply: Cell<Option<Vec<u8>>>,
+    output: Cell<Option<Vec<u8>>>,
 }
 
 /// A file that JavaScript holds.
@@ -73,6 +76,16 @@ impl Context {
     }
 }
 
+#[cfg(feature = "full")]
+impl Context {
+    /// Hands out a piece of a long result.
+    pub async fn write(&self, bytes: Vec<u8>) {
+        self.mailbox.output.set(Some(bytes));
+        let mut pause = true;
+        poll_fn(|_| if std::mem::take(&mut pause) { Poll::Pending } else { Poll::Ready(()) }).await;
+    }
+}
+
 type Outcome = Result<Vec<u8>, Error>;
 
 /// Freeing a job before it is done cancels it.
@@ -109,6 +122,10 @@ impl Job {
             }
             if mailbox.waiting.get() {
                 return Ok(Step::NeedsBytes);
+            }
+            if let Some(piece) = mailbox.output.take() {
+                self.result = piece;
+                return Ok(Step::HasBytes);
             }
             // The wall clock may also step back.
             if (js_sys::Date::now() - start).abs() >= STEP_MS {
@@ -156,11 +173,13 @@ impl Job {
     }
 }
 
-/// A JavaScript `Error` with the refusal's `code`, and the number of the `file` at fault.
+/// A JavaScript `Error` with the refusal's `code`, the number of the `file` at fault, and the `curve` to try instead.
 pub fn to_js(error: &Error, file: Option<u32>) -> JsValue {
     let code = match error.code {
         Code::InvalidKey => "INVALID_KEY",
-        Code::UnsupportedKey => "UNSUPPORTED_KEY",
+        Code::UnsupportedKey | Code::OtherCurve(_) => "UNSUPPORTED_KEY",
+        Code::InvalidPoint => "INVALID_POINT",
+        Code::InvalidArgument => "INVALID_ARGUMENT",
         Code::InvalidWitness => "INVALID_WITNESS",
         Code::WitnessMismatch => "WITNESS_MISMATCH",
         Code::InvalidR1cs => "INVALID_R1CS",
@@ -170,9 +189,11 @@ pub fn to_js(error: &Error, file: Option<u32>) -> JsValue {
         Code::LimitExceeded => "LIMIT_EXCEEDED",
         Code::Host => "UNSUPPORTED_HOST",
     };
+    let curve = if let Code::OtherCurve(name) = error.code { Some(name) } else { None };
     let thrown = js_sys::Error::new(&error.message);
-    for (name, value) in [("code", JsValue::from(code)), ("file", file.into())] {
-        js_sys::Reflect::set(&thrown, &name.into(), &value).expect("a new Error takes properties");
+    for (name, value) in [("code", JsValue::from(code)), ("file", file.into()), ("curve", curve.into())] {
+        // A new Error takes any property.
+        _ = js_sys::Reflect::set(&thrown, &name.into(), &value);
     }
     thrown.into()
 }

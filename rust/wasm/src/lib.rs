@@ -2,18 +2,30 @@
 
 #![cfg(target_family = "wasm")]
 
+#[cfg(feature = "full")]
+mod arkworks;
+#[cfg(feature = "full")]
+mod bases;
 mod chains;
+#[cfg(feature = "bls12-377")]
+mod edwards;
 mod heap;
 mod job;
 mod pool;
 mod prover;
+#[cfg(feature = "full")]
+mod setup;
 mod tools;
 
 use wasm_bindgen::prelude::*;
 pub use wasm_bindgen_rayon::init_thread_pool;
 
 /// The curve of this module.
-type Curve = frumious_snark::family::Bn254;
+type Curve = cfg_select! {
+    feature = "bls12-381" => { frumious_snark::family::Bls12_381 }
+    feature = "bls12-377" => { frumious_snark::family::Bls12_377 }
+    _ => { frumious_snark::family::Bn254 }
+};
 type Fr = <Curve as frumious_snark::Family>::Fr;
 
 /// The name of the field kernel.

@@ -6,15 +6,11 @@ use std::{
     sync::Arc,
 };
 
-use frumious_formats::{
-    Code, Error, plain,
-    wtns::WitnessFile,
-    zkey::{Zkey, ZkeyFile},
-};
+use frumious_formats::{plain, wtns::WitnessFile, zkey::ZkeyFile};
 use frumious_snark::{
     Witness,
     family::{FrInt, G1Point, G2Point},
-    groth16::{Blinders, Proof, Shard, Sums},
+    groth16::{Blinders, Proof, ProvingKey, Shard, Sums},
 };
 use wasm_bindgen::prelude::*;
 
@@ -22,10 +18,17 @@ use crate::{Curve, Fr, chains, heap, job::Job, pool::offload};
 
 #[derive(Default)]
 struct State {
-    key: OnceCell<Arc<Zkey<Curve>>>,
+    key: OnceCell<Arc<ProvingKey<Curve>>>,
     witness: RefCell<Option<Arc<Witness<Fr>>>>,
     public: RefCell<Vec<FrInt<Curve>>>,
     a_and_b: Cell<Option<(G1Point<Curve>, G2Point<Curve>)>>,
+}
+
+impl State {
+    /// Keeps the key, and gives its verification key.
+    fn keep(&self, key: ProvingKey<Curve>) -> Vec<u8> {
+        plain::encode_verifier(&self.key.get_or_init(|| Arc::new(key)).verifier)
+    }
 }
 
 /// It runs one job at a time, in the order of these methods.
@@ -36,14 +39,8 @@ pub struct Prover {
     state: Rc<State>,
 }
 
-fn fresh_blinders() -> Result<Blinders<Curve>, Error> {
-    let message =
-        "This host has no cryptographic random generator, so a proof cannot be blinded. Use a current browser or Node.";
-    Blinders::random().map_err(|_| Error::new(Code::Host, message))
-}
-
 impl Prover {
-    fn key(&self) -> Arc<Zkey<Curve>> {
+    fn key(&self) -> Arc<ProvingKey<Curve>> {
         self.state.key.get().expect("the key is loaded first").clone()
     }
 
@@ -74,8 +71,24 @@ impl Prover {
             let source = job.file(0, size);
             let file = ZkeyFile::open(&source).await?;
             heap::reserve(file.bytes(shard, threads))?;
-            let key = file.read(shard, job.control.work()).await?;
-            Ok(plain::encode_verifier(&state.key.get_or_init(|| Arc::new(key)).verifier))
+            Ok(state.keep(file.read(shard, job.control.work()).await?))
+        })
+    }
+
+    /// [`load_key`](Self::load_key), from an arkworks key and its `.r1cs`.
+    #[cfg(feature = "full")]
+    #[wasm_bindgen(js_name = loadArkworksKey)]
+    pub fn load_arkworks_key(&self, key_size: f64, r1cs_size: f64) -> Job {
+        use frumious_formats::{arkworks::ArkworksFile, r1cs::R1csFile};
+        let (state, shard, threads) = (self.state.clone(), self.shard, self.threads);
+        Job::new(threads, async move |job| {
+            let circuit = job.file(1, r1cs_size);
+            let circuit = R1csFile::open(&circuit).await?;
+            circuit.expect_field::<Fr>()?;
+            let key = job.file(0, key_size);
+            let file = ArkworksFile::open(&key, circuit).await?;
+            heap::reserve(file.bytes(shard, threads))?;
+            Ok(state.keep(file.read(shard, job.control.work()).await?))
         })
     }
 
@@ -98,7 +111,7 @@ impl Prover {
     pub fn prove(&self, verify: bool) -> Job {
         let (key, witness) = (self.key(), self.take_witness());
         Job::new(self.threads, async move |job| {
-            let blinders = fresh_blinders()?;
+            let blinders = Blinders::random()?;
             let proof = offload(&job.control, async move |work| key.prove(&witness, &blinders, verify, work).await);
             Ok(plain::encode_proof(&proof.await?))
         })
@@ -109,7 +122,7 @@ impl Prover {
         let (key, witness) = (self.key(), self.witness());
         Job::new(1, async move |job| {
             let work = job.control.work();
-            Ok(chains::encode(&key.chains(&witness, work).await, key.shard.count, work).await)
+            Ok(chains::encode(&key.chains(&witness, work).await, key.quotient.basis, key.shard.count, work).await)
         })
     }
 
@@ -118,7 +131,7 @@ impl Prover {
     pub fn sum_witness(&self) -> Job {
         let (state, key, witness) = (self.state.clone(), self.key(), self.witness());
         Job::new(1, async move |job| {
-            state.a_and_b.set(Some(key.sum_a_and_b(&witness, job.control.work()).await));
+            state.a_and_b.set(Some(key.sum_a_and_b(&witness, job.control.work()).await?));
             Ok(Vec::new())
         })
     }
@@ -129,8 +142,8 @@ impl Prover {
         let (key, witness) = (self.key(), self.take_witness());
         let (a, b) = self.state.a_and_b.take().expect("A and B are summed first");
         Job::new(1, async move |job| {
-            let chains = chains::decode(&job.file(0, size), key.shard, key.shape.domain).await?;
-            Ok(plain::encode_proof(&Proof::<Curve> { a, b, c: key.sum_c(&witness, chains, job.control.work()).await }))
+            let chains = chains::decode(&job.file(0, size), key.quotient.basis, key.shard, key.shape.domain).await?;
+            Ok(plain::encode_proof(&Proof::<Curve> { a, b, c: key.sum_c(&witness, chains, job.control.work()).await? }))
         })
     }
 
@@ -141,7 +154,9 @@ impl Prover {
             let mut rest = partials.as_slice();
             let sums: Vec<_> = std::iter::from_fn(|| plain::take_proof(&mut rest).map(Sums)).collect();
             assert_eq!(sums.len(), key.shard.count);
-            Ok(plain::encode_proof(&key.finish(&sums, &public, &fresh_blinders()?, verify, job.control.work()).await?))
+            Ok(plain::encode_proof(
+                &key.finish(&sums, &public, &Blinders::random()?, verify, job.control.work()).await?,
+            ))
         })
     }
 

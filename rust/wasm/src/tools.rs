@@ -19,7 +19,7 @@ use crate::{
 pub fn read_verification_key(size: f64) -> Job {
     Job::new(1, async move |job| {
         let source = job.file(0, size);
-        let mut file = ZkeyFile::<Curve, _>::open(&source).await?;
+        let file = ZkeyFile::<Curve, _>::open(&source).await?;
         heap::reserve(file.verifier_bytes())?;
         Ok(plain::encode_verifier(&file.read_verifier(job.control.work()).await?))
     })
@@ -47,7 +47,7 @@ pub fn check_witness(r1cs_size: f64, witness_size: f64) -> Job {
         let circuit = R1csFile::open(&circuit).await?;
         circuit.expect_field::<Fr>()?;
         let rows = 3 * circuit.constraints as u64 * size_of::<<Fr as Field>::Stored>() as u64;
-        heap::reserve(circuit.bytes::<Fr>() + rows + 3 * witness_size as u64 + 3 * PIECE as u64)?;
+        heap::reserve(circuit.bytes::<Fr>() + rows + 3 * witness_size as u64 + PIECE as u64)?;
         let signals = circuit.signals;
         let matrices = circuit.read::<Fr>(work.part(0.7)).await?;
         let source = job.file(1, witness_size);
@@ -76,7 +76,8 @@ thread_local! {
     static LAST_KEY: RefCell<Option<(Vec<u8>, Verifier<Curve>)>> = const { RefCell::new(None) };
 }
 
-fn verifier(key: &[u8]) -> Result<Verifier<Curve>, Error> {
+/// Decodes and checks a verification key.
+pub fn verifier(key: &[u8]) -> Result<Verifier<Curve>, Error> {
     let corrupt = |cause: String| {
         Error::new(
             Code::InvalidKey,

@@ -25,14 +25,14 @@ macro_rules! unrolled {
 pub(crate) use unrolled;
 
 cfg_select! {
-    all(target_family = "wasm", target_feature = "simd128", not(frumious_kernel = "words")) => {
+    all(target_family = "wasm", target_feature = "simd128", not(feature = "kernel-words")) => {
         mod simd128;
         pub use simd128::Lanes;
 
         /// The fastest kernel of this target, for a modulus of `W` words and `N` [`limbs`].
         pub type Best<M, const W: usize, const N: usize> = Lanes<M, W, N>;
         /// The name of [`Best`].
-        pub const NAME: &str = "simd128";
+        pub const NAME: &str = if cfg!(feature = "kernel-fma") { "relaxed-simd" } else { "simd128" };
     }
     _ => {
         /// The fastest kernel of this target, for a modulus of `W` words and `N` [`limbs`].
@@ -47,7 +47,7 @@ const SPARE_BITS: u32 = 6;
 
 /// The limbs that a reduced-radix kernel needs for a modulus of `bits` bits.
 pub const fn limbs(bits: u32) -> usize {
-    (bits + SPARE_BITS).div_ceil(29) as usize
+    (bits + SPARE_BITS).div_ceil(if cfg!(feature = "kernel-fma") { 24 } else { 29 }) as usize
 }
 
 /// A pack of residues in Montgomery form. The methods are those of [`Field`](crate::Field) and

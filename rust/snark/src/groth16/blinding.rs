@@ -3,33 +3,22 @@
 //! `(A/r₁, r₁·B + r₁r₂·δ, C + r₂·A)` is distributed like a fresh proof, if neither `A` nor `δ` is infinity: Baghery,
 //! Kohlweiss, Siim and Volkhov, "Another Look at Extraction and Randomization of Groth's zk-SNARK", Theorem 3.
 
-use ark_ec::{AffineRepr, CurveGroup};
-use ark_ff::{Field, PrimeField};
+use ark_ec::AffineRepr;
+use ark_ff::Field;
 use frumious_work::Work;
 use zeroize::Zeroizing;
 
 use super::Proof;
 use crate::{
     Family, ProveError,
-    family::{ArkScalar, G2Point, is_valid},
+    family::{ArkScalar, G2Point, combine, integer_from_ark},
+    secret::random_scalar,
 };
 
 /// The randomness of one proof. It can only be drawn fresh, and it is erased when dropped.
 pub struct Blinders<E: Family> {
     r1: Zeroizing<ArkScalar<E>>,
     r2: Zeroizing<ArkScalar<E>>,
-}
-
-/// A scalar other than zero from the platform's generator. 512 bits leave no bias that could be measured.
-fn random_scalar<F: PrimeField>() -> Result<Zeroizing<F>, getrandom::Error> {
-    let mut bytes = Zeroizing::new([0; 64]);
-    loop {
-        getrandom::fill(bytes.as_mut())?;
-        let scalar = Zeroizing::new(F::from_le_bytes_mod_order(bytes.as_ref()));
-        if !scalar.is_zero() {
-            return Ok(scalar);
-        }
-    }
 }
 
 impl<E: Family> Blinders<E> {
@@ -39,29 +28,30 @@ impl<E: Family> Blinders<E> {
     }
 
     /// Blinds a proof. A hostile key can add torsion to its bases, which blinding keeps and a pairing ignores, and so
-    /// read the witness from the proof. Hence the subgroup checks; they come first, since a blinder can cancel
+    /// read the witness from the proof. Hence the subgroup checks; they are of the unblinded points, since a blinder can cancel
     /// torsion by chance. The blinded points are combinations of those checked, and of `δ`, checked with the key.
     pub(super) async fn apply(
         &self,
-        Proof { a, b, c }: &Proof<E>,
+        proof: &Proof<E>,
         delta: &G2Point<E>,
         work: Work<'_>,
     ) -> Result<Proof<E>, ProveError> {
-        let (r1, r2) = (&*self.r1, &*self.r2);
-        let is_safe = async || !a.is_zero() && is_valid(a) && is_valid(b) && is_valid(c);
+        let (Proof { a, b, c }, r1, r2) = (*proof, &*self.r1, &*self.r2);
         let in_g1 = async || {
-            let inverse = Zeroizing::new(r1.inverse().expect("r1 is not zero"));
-            ((a.into_group() * *inverse).into_affine(), (a.into_group() * r2 + c).into_affine())
+            let blinded_a = combine::<E::G1, _>(&[a], &|_| integer_from_ark(&r1.inverse().expect("r1 is not zero")));
+            let blinded_c = combine::<E::G1, _>(&[c, a], &|i| integer_from_ark(&[ArkScalar::<E>::ONE, *r2][i]));
+            (!a.is_zero() && proof.is_well_formed()).then_some((blinded_a, blinded_c))
         };
-        let in_g2 = async || work.join(async || b.into_group() * r1, async || delta.into_group() * (*r1 * r2)).await;
-        let ((b, shift), (is_safe, (a, c))) = work.join(in_g2, async || work.join(is_safe, in_g1).await).await;
-        if is_safe { Ok(Proof { a, b: (b + shift).into_affine(), c }) } else { Err(ProveError::Unsafe) }
+        let in_g2 = async || combine::<E::G2, _>(&[b, *delta], &|i| integer_from_ark(&[*r1, *r1 * r2][i]));
+        let (a_and_c, b) = work.join(in_g1, in_g2).await;
+        a_and_c.map(|(a, c)| Proof { a, b, c }).ok_or(ProveError::Unsafe)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use ark_bn254::{Fq, Fq2, Fr, G1Affine, G2Affine};
+    use ark_ec::CurveGroup;
     use ark_ff::Zero;
     use frumious_testing::test;
 

@@ -6,18 +6,20 @@
 mod blinding;
 mod prover;
 mod quotient;
+mod setup;
 mod shard;
 mod verifier;
 
 pub use blinding::Blinders;
 pub use prover::{ProvingKey, Sums};
-pub use quotient::{Chains, OddCoset, Quotient};
+pub use quotient::{Basis, Chains, Quotient};
+pub use setup::{Setup, SetupBuilder};
 pub use shard::{Shape, Shard};
 pub use verifier::{Verifier, VerifyingKey};
 
 use crate::{
     Family,
-    family::{G1Point, G2Point},
+    family::{G1Point, G2Point, are_valid},
 };
 
 /// A Groth16 proof.
@@ -29,4 +31,11 @@ pub struct Proof<E: Family> {
     pub b: G2Point<E>,
     /// `C`.
     pub c: G1Point<E>,
+}
+
+impl<E: Family> Proof<E> {
+    /// Whether each point is on its curve and in its subgroup.
+    pub fn is_well_formed(&self) -> bool {
+        are_valid::<E::G1, _>(&[self.a, self.c]) && are_valid::<E::G2, _>(&[self.b])
+    }
 }

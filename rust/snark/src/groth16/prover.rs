@@ -1,21 +1,25 @@
 //! The prover's three steps.
 
-use ark_ec::CurveGroup;
-use frumious_field::{Field, PrimeField};
-use frumious_msm::{Scalar, msm};
+use frumious_curve::{
+    Affine,
+    edwards::Maps,
+    form::{BatchAffine, Edwards, Form},
+};
+use frumious_field::{Field, Integer, PrimeField};
+use frumious_msm::{Bases, Scalar, msm};
 use frumious_work::Work;
 
 use super::{
-    Blinders, Chains, Proof, Quotient, Shape, Shard, Verifier,
+    Basis, Blinders, Chains, Proof, Quotient, Shape, Shard, Verifier,
     shard::{CHAIN_COST, G2_COST},
 };
 use crate::{
-    Family, ProveError, Query, Witness,
-    family::{FrInt, G1Point, G2Point, to_ark},
+    Family, ProveError, Witness,
+    family::{FrInt, G1Point, G2Point, combine, to_ark},
 };
 
-/// One shard of a proving key. There is no query for B in G1: [`Blinders`] need none.
-pub struct ProvingKey<E: Family, Q> {
+/// One shard of a proving key, whose G1 buckets take the form `F`. There is no query for B in G1: [`Blinders`] need none.
+pub struct ProvingKey<E: Family, F: Form = BatchAffine<<E as Family>::G1>> {
     /// The sizes of the whole circuit.
     pub shape: Shape,
     /// Which part of the key this is.
@@ -23,21 +27,31 @@ pub struct ProvingKey<E: Family, Q> {
     /// The verifying key, prepared.
     pub verifier: Verifier<E>,
     /// The A query, by signal.
-    pub a: Query<E::G1>,
+    pub a: Bases<F::Base>,
     /// The B query, by signal.
-    pub b: Query<E::G2>,
+    pub b: Bases<Affine<E::G2>>,
     /// The C query, by signal.
-    pub c: Query<E::G1>,
-    /// The H query, by position in this shard's range.
-    pub h: Query<E::G1>,
+    pub c: Bases<F::Base>,
+    /// The H query, by position in this shard's [range](Basis::range).
+    pub h: Bases<F::Base>,
     /// The way to H's scalars.
-    pub quotient: Q,
+    pub quotient: Quotient<E::Fr>,
 }
 
 /// What a shard adds to the three points of a proof. They are not blinded, so they are as secret as the witness.
 pub struct Sums<E: Family>(pub Proof<E>);
 
-impl<E: Family, Q: Quotient<E::Fr>> ProvingKey<E, Q> {
+impl<E: Family> ProvingKey<E> {
+    /// The same key with G1 on the Edwards model, for a curve that has one. It refuses a base that has no image there.
+    pub fn into_edwards(self) -> Result<ProvingKey<E, Edwards<E::G1>>, ProveError> {
+        let Self { shape, shard, verifier, a, b, c, h, quotient } = self;
+        let maps = Maps::default();
+        let convert = |bases: Bases<Affine<E::G1>>| bases.to_edwards(&maps).map_err(|_| ProveError::Unsafe);
+        Ok(ProvingKey { shape, shard, verifier, a: convert(a)?, b, c: convert(c)?, h: convert(h)?, quotient })
+    }
+}
+
+impl<E: Family, F: Form<Curve = E::G1>> ProvingKey<E, F> {
     /// A proof from a [whole](Shard::WHOLE) key, for a witness of the key's length.
     /// Unless `verify` is set, a witness that breaks a constraint gives an invalid proof, which depends on it.
     pub async fn prove(
@@ -51,12 +65,13 @@ impl<E: Family, Q: Quotient<E::Fr>> ProvingKey<E, Q> {
         let (density, domain) = (witness.density(), self.shape.domain as f64);
         let costs = [
             3.0 * CHAIN_COST * domain,
-            density * self.c.len() as f64 + domain,
-            density * (self.a.len() as f64 + G2_COST * self.b.len() as f64),
+            density * self.c.points().len() as f64 + domain,
+            density * (self.a.points().len() as f64 + G2_COST * self.b.points().len() as f64),
         ];
         let [for_chains, for_c, for_a_and_b] = costs.map(|cost| work.part(cost / costs.iter().sum::<f64>()));
         let sum_c = async || self.sum_c(witness, self.chains(witness, for_chains).await, for_c).await;
-        let (c, (a, b)) = work.join(sum_c, async || self.sum_a_and_b(witness, for_a_and_b).await).await;
+        let (c, a_and_b) = work.join(sum_c, async || self.sum_a_and_b(witness, for_a_and_b).await).await;
+        let ((a, b), c) = (a_and_b?, c?);
         self.finish(&[Sums(Proof { a, b, c })], &self.public_signals(witness), blinders, verify, work.part(0.0)).await
     }
 
@@ -71,22 +86,35 @@ impl<E: Family, Q: Quotient<E::Fr>> ProvingKey<E, Q> {
     }
 
     /// This shard's part of `A` and `B`, which wait for no chain.
-    pub async fn sum_a_and_b(&self, witness: &Witness<E::Fr>, work: Work<'_>) -> (G1Point<E>, G2Point<E>) {
-        let a_share = (self.a.len() + 1) as f64 / ((self.a.len() + 1) as f64 + G2_COST * self.b.len() as f64);
+    pub async fn sum_a_and_b(
+        &self,
+        witness: &Witness<E::Fr>,
+        work: Work<'_>,
+    ) -> Result<(G1Point<E>, G2Point<E>), ProveError> {
+        let a_share = (self.a.points().len() + 1) as f64
+            / ((self.a.points().len() + 1) as f64 + G2_COST * self.b.points().len() as f64);
         let (b, a) = work
             .join(
-                async || msm(self.b.terms(witness.scalars()), work.phase("msm-b").part(1.0 - a_share)).await,
-                async || msm(self.a.terms(witness.scalars()), work.phase("msm-a").part(a_share)).await,
+                async || {
+                    msm::<BatchAffine<E::G2>>(self.b.terms(witness.scalars()), work.phase("msm-b").part(1.0 - a_share))
+                        .await
+                },
+                async || msm::<F>(self.a.terms(witness.scalars()), work.phase("msm-a").part(a_share)).await,
             )
             .await;
-        (to_ark(a.as_ref()), to_ark(b.as_ref()))
+        Ok((to_ark(a?.as_ref()), to_ark(b?.as_ref())))
     }
 
-    /// This shard's part of `C`, from [its range](Shard::even) of each chain. C and H share their buckets.
-    pub async fn sum_c(&self, witness: &Witness<E::Fr>, chains: Chains<E::Fr>, work: Work<'_>) -> G1Point<E> {
+    /// This shard's part of `C`, from [its range](Basis::range) of each chain. C and H share their buckets.
+    pub async fn sum_c(
+        &self,
+        witness: &Witness<E::Fr>,
+        chains: Chains<E::Fr>,
+        work: Work<'_>,
+    ) -> Result<G1Point<E>, ProveError> {
         let scalars = self.quotient.scalars(chains, work.part(0.01)).await;
         let terms = self.c.terms(witness.scalars()).chain(self.h.terms(&scalars));
-        to_ark(msm(terms, work.phase("msm-c-h").part(0.99)).await.as_ref())
+        Ok(to_ark(msm::<F>(terms, work.phase("msm-c-h").part(0.99)).await?.as_ref()))
     }
 
     /// Makes the proof from the sums of all the shards.
@@ -99,12 +127,15 @@ impl<E: Family, Q: Quotient<E::Fr>> ProvingKey<E, Q> {
         work: Work<'_>,
     ) -> Result<Proof<E>, ProveError> {
         let key = self.verifier.key();
-        let start = Proof::<E> { a: key.alpha, b: key.beta, c: G1Point::<E>::identity() };
-        let unblinded = sums.iter().fold(start, |Proof { a, b, c }, Sums(more)| Proof {
-            a: (a + more.a).into_affine(),
-            b: (b + more.b).into_affine(),
-            c: (c + more.c).into_affine(),
-        });
+        let (a, c): (Vec<_>, Vec<_>) =
+            sums.iter().map(|Sums(sum)| (sum.a, sum.c)).chain([(key.alpha, G1Point::<E>::identity())]).unzip();
+        let (b, one): (Vec<_>, _) =
+            (sums.iter().map(|Sums(sum)| sum.b).chain([key.beta]).collect(), |_| FrInt::<E>::from_u64(1));
+        let unblinded = Proof {
+            a: combine::<E::G1, _>(&a, &one),
+            b: combine::<E::G2, _>(&b, &one),
+            c: combine::<E::G1, _>(&c, &one),
+        };
         let proof = blinders.apply(&unblinded, &key.delta, work.phase("blinding")).await?;
         if verify && !self.verifier.equation_holds(public, &proof, work.phase("verification")).await {
             return Err(ProveError::Invalid);
@@ -115,21 +146,23 @@ impl<E: Family, Q: Quotient<E::Fr>> ProvingKey<E, Q> {
 
 impl Shape {
     /// An upper bound on the bytes that one proof allocates in one shard, the witness included.
-    pub fn working_bytes<E: Family>(&self, shard: Shard, threads: usize) -> u64 {
+    pub fn working_bytes<E: Family>(&self, shard: Shard, basis: Basis, threads: usize) -> u64 {
         let [a, b] = shard.a_and_b(self).map(|range| range.len());
-        let (c, h) = (shard.even(self.signals).len(), shard.even(self.domain).len());
+        let (c, h) = (shard.even(self.signals).len(), basis.range(shard, self.domain).len());
         let (element, scalar) =
             (size_of::<<E::Fr as Field>::Stored>(), size_of::<Scalar<<E::Fr as PrimeField>::Int>>());
         let (signals, domain) = (self.signals as u64, self.domain as u64);
-        // Between shards, chains are also held as bytes, on the way out and on the way in.
-        let chain_copies = if shard.count == 1 { 3 } else { 9 };
-        let vectors = match shard.chains().contains(&true) {
-            true => signals + chain_copies * domain,
-            false => chain_copies * h as u64,
+        let own = if shard.has_chain() { signals + 3 * domain } else { 0 };
+        // Between shards, chains are also held as bytes for each receiver, and then as they arrive.
+        let sent = if shard.has_chain() {
+            2 * shard.count as u64 * basis.range(Shard { index: 0, ..shard }, self.domain).len() as u64
+        } else {
+            0
         };
+        let vectors = own + if shard.count == 1 { 0 } else { sent + 3 * h as u64 };
         vectors * element as u64
             + (signals + h as u64) * scalar as u64
-            + frumious_msm::working_bytes::<E::G1>(a + c + h, threads)
-            + frumious_msm::working_bytes::<E::G2>(b, threads)
+            + frumious_msm::working_bytes::<BatchAffine<E::G1>>(a + c + h, threads)
+            + frumious_msm::working_bytes::<BatchAffine<E::G2>>(b, threads)
     }
 }

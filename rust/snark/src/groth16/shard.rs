@@ -39,6 +39,11 @@ impl Shard {
         [0, 1, 2].map(|chain| chain * self.count.min(3) / 3 == self.index)
     }
 
+    /// Whether it computes any chain.
+    pub fn has_chain(self) -> bool {
+        self.index < 3
+    }
+
     /// This shard's part of an even split. Each but the last ones has `length.div_ceil(count)` items.
     pub fn even(self, length: usize) -> Range<usize> {
         let size = length.div_ceil(self.count);
@@ -60,7 +65,7 @@ impl Shard {
                 return [shape.signals; 2];
             }
             let position = line * room_before(index) / room_before(self.count);
-            [position, (position - signals) / G2_COST].map(|signal| signal.clamp(0.0, signals) as usize)
+            [position, (position - signals) / G2_COST].map(|signal| (signal as usize).min(shape.signals))
         };
         let (start, end) = (edges(self.index), edges(self.index + 1));
         [start[0]..end[0], start[1]..end[1]]

@@ -5,14 +5,15 @@ use ark_ec::{
     pairing::{MillerLoopOutput, Pairing},
 };
 use ark_ff::One;
+use frumious_curve::{Affine, form::BatchAffine};
 use frumious_field::{Integer, PrimeField};
-use frumious_msm::{Scalar, msm};
+use frumious_msm::{Bases, Scalar, msm};
 use frumious_work::Work;
 
 use super::Proof;
 use crate::{
-    Family, Query,
-    family::{FrInt, G1Point, G2Point, from_ark, is_valid, to_ark},
+    Family,
+    family::{FrInt, G1Point, G2Point, are_valid, from_ark, to_ark},
 };
 
 type Target<E> = <<E as Family>::Pairing as Pairing>::TargetField;
@@ -36,7 +37,7 @@ pub struct VerifyingKey<E: Family> {
 /// A verifying key that has been checked, with the work done that no proof changes.
 pub struct Verifier<E: Family> {
     key: VerifyingKey<E>,
-    inputs: Query<E::G1>,
+    inputs: Bases<Affine<E::G1>>,
     /// The Miller loop of `(α, β)`.
     alpha_beta: Target<E>,
     gamma_and_delta: [Prepared<E>; 2],
@@ -54,14 +55,15 @@ fn final_exponentiation<E: Family>(value: Target<E>) -> Option<Target<E>> {
 impl<E: Family> Verifier<E> {
     /// Fails with the name of a point that is infinity, off its curve or outside its subgroup.
     pub fn new(key: VerifyingKey<E>) -> Result<Self, &'static str> {
-        if key.alpha.is_zero() || !is_valid(&key.alpha) {
+        if key.alpha.is_zero() || !are_valid::<E::G1, _>(&[key.alpha]) {
             return Err("alpha");
         }
-        let in_g2 = [("beta", &key.beta), ("gamma", &key.gamma), ("delta", &key.delta)];
-        if let Some((name, _)) = in_g2.into_iter().find(|(_, point)| point.is_zero() || !is_valid(point)) {
-            return Err(name);
+        let is_sound = |points: &[G2Point<E>]| !points.iter().any(AffineRepr::is_zero) && are_valid::<E::G2, _>(points);
+        let in_g2 = [key.beta, key.gamma, key.delta];
+        if !is_sound(&in_g2) {
+            return Err(["beta", "gamma", "delta"][in_g2.iter().take_while(|point| is_sound(&[**point])).count()]);
         }
-        if key.inputs.is_empty() || !key.inputs.iter().all(is_valid) {
+        if key.inputs.is_empty() || !are_valid::<E::G1, _>(&key.inputs) {
             return Err("IC");
         }
         Ok(Self {
@@ -87,9 +89,7 @@ impl<E: Family> Verifier<E> {
     pub async fn verify(&self, public: &[FrInt<E>], proof: &Proof<E>, work: Work<'_>) -> bool {
         public.len() + 1 == self.key.inputs.len()
             && public.iter().all(|signal| *signal < E::Fr::MODULUS)
-            && is_valid(&proof.a)
-            && is_valid(&proof.b)
-            && is_valid(&proof.c)
+            && proof.is_well_formed()
             && self.equation_holds(public, proof, work).await
     }
 
@@ -98,7 +98,8 @@ impl<E: Family> Verifier<E> {
         let of_key = async || {
             let signals = [FrInt::<E>::from_u64(1)].into_iter().chain(public.iter().copied());
             let scalars: Vec<_> = signals.map(|signal| Scalar::new(&signal, &E::Fr::MODULUS)).collect();
-            let inputs = to_ark(msm(self.inputs.terms(&scalars), work).await.as_ref());
+            let inputs = msm::<BatchAffine<E::G1>>(self.inputs.terms(&scalars), work).await;
+            let inputs = to_ark(inputs.expect("affine sums cannot fail").as_ref());
             miller_loop::<E>(vec![inputs, proof.c], self.gamma_and_delta.to_vec())
         };
         let (of_key, of_proof) =

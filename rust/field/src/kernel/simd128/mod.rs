@@ -7,9 +7,6 @@
 //! of size at most `w·H`, any two of which differ by less than `2w·H`, and values of size at most `0.6·w·p`.
 //! Additions work limb by limb, so they keep these bounds; `product` and `reduce` argue their own.
 
-mod product;
-mod transpose;
-
 #[cfg(target_arch = "wasm32")]
 use core::arch::wasm32 as arch;
 use core::marker::PhantomData;
@@ -18,6 +15,30 @@ use arch::*;
 
 use super::{Kernel, SPARE_BITS};
 use crate::{Integer, LaneMask, Modulus, Uint};
+
+/// Builds a pack from an expression for limb `i`.
+macro_rules! from_limbs {
+    ($i:ident => $limb:expr) => {{
+        let mut limbs = [i32x4_splat(0); N];
+        unrolled!($i < N => limbs[$i] = $limb);
+        Self(limbs, PhantomData)
+    }};
+}
+
+/// Calls a function whose last argument takes the result, and copies that limb by limb. LLVM would move it with
+/// `memory.copy`, for which V8 calls C.
+macro_rules! called {
+    (Self::$function:ident($($argument:expr),*)) => {{
+        let mut result = from_limbs!(_i => i32x4_splat(0));
+        Self::$function($($argument,)* &mut result);
+        from_limbs!(i => result.0[i])
+    }};
+}
+
+mod memory;
+#[cfg_attr(feature = "kernel-fma", path = "product_fma.rs")]
+mod product;
+mod transpose;
 
 /// Vector `i` holds limb `i` of four residues, with radix `2^(BITS·N)`.
 #[derive(Clone, Copy)]
@@ -33,25 +54,23 @@ pub struct Limbs<const N: usize>([i32; N]);
 struct Splat([i32; 4]);
 
 impl Splat {
-    #[inline(always)]
-    fn get(&self) -> v128 {
-        transpose::load(&self.0, 0)
+    /// One 64-bit value in both halves.
+    const fn wide(value: u64) -> Self {
+        Self([value as i32, (value >> 32) as i32, value as i32, (value >> 32) as i32])
     }
 }
 
 struct Constants<const N: usize> {
     /// The limbs of the modulus.
     p: [Splat; N],
-    /// `p[j] - p[i]` at `[i][j]`.
-    p_differences: [[Splat; N]; N],
+    
     /// `-1/p mod 2^BITS`, in the top bits of the lane.
     minus_inverse: Splat,
     /// `2^29 / p[N - 1]`, and a half in those units.
     top_reciprocal: [Splat; 2],
     half: Splat,
     mask: Splat,
-    /// The offsets that keep columns positive: see `product`.
-    bias: [Splat; 3],
+    product: product::Constants<N>,
 }
 
 impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
@@ -67,19 +86,17 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
         let zero = Splat([0; 4]);
         let mut constants = Constants {
             p: [zero; N],
-            p_differences: [[zero; N]; N],
+            
             minus_inverse: Splat([(M::P.word_inverse().wrapping_neg() as i32) << (32 - Self::BITS); 4]),
             top_reciprocal: [Splat([((1 << 29) + p[N - 1] / 2) / p[N - 1]; 4]), Splat([1 << 28; 4])],
             half: Splat([Self::HALF; 4]),
             mask: Splat([Self::MASK; 4]),
-            bias: product::bias(Self::BITS),
+            product: product::Constants::new(&p, Self::BITS, M::P.word_inverse()),
         };
-        let mut cell = 0;
-        while cell < N * N {
-            let (i, j) = (cell / N, cell % N);
+        let mut i = 0;
+        while i < N {
             constants.p[i] = Splat([p[i]; 4]);
-            constants.p_differences[i][j] = Splat([p[j] - p[i]; 4]);
-            cell += 1;
+            i += 1;
         }
         constants
     };
@@ -117,19 +134,41 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
         Limbs(limbs)
     }
 
-    #[inline(always)]
-    fn from_limbs(mut limb: impl FnMut(usize) -> v128) -> Self {
-        let mut limbs = [i32x4_splat(0); N];
-        unrolled!(i < N => limbs[i] = limb(i));
-        Self(limbs, PhantomData)
-    }
-
     /// In debug builds, asserts the bounds of the module's documentation.
     #[inline(always)]
     fn debug_assert_weight(&self, weight: i32) {
         if cfg!(debug_assertions) {
             assert_limbs_within(&self.0, weight * Self::HALF, weight * (Self::P.0[N - 1] / 5 * 3));
         }
+    }
+
+    #[inline(never)]
+    fn split(integers: &[Uint<W>; 4]) -> Self {
+        let mut elements = [[0; N]; 4];
+        for (limbs, integer) in elements.iter_mut().zip(integers) {
+            unrolled!(i < N => limbs[i] = integer.bits(Self::BITS * i as u32, Self::BITS) as i32);
+        }
+        // Limbs below 2H and a value below p are within weight 2.
+        Self(transpose::gather(elements.each_ref()), PhantomData).reduce()
+    }
+
+    #[inline(never)]
+    fn join(&self) -> [Uint<W>; 4] {
+        let (constants, zero) = (Self::constants(), i32x4_splat(0));
+        // The last carry is all ones where the value is negative.
+        let (mut negative, mut carry, mut unsigned) = (zero, zero, [zero; N]);
+        unrolled!(i < N => negative = i32x4_shr(i32x4_add(self.0[i], negative), Self::BITS));
+        unrolled!(i < N => {
+            let limb = i32x4_add(i32x4_add(self.0[i], v128_and(constants.p[i].get(), negative)), carry);
+            (unsigned[i], carry) = (v128_and(limb, constants.mask.get()), i32x4_shr(limb, Self::BITS));
+        });
+        debug_assert!(!v128_any_true(carry));
+        let (mut elements, mut integers) = ([[0; N]; 4], [Uint::ZERO; 4]);
+        transpose::scatter(&unsigned, &mut elements, |to, lane| &mut to[lane]);
+        for (limbs, integer) in elements.iter().zip(&mut integers) {
+            unrolled!(i < N => integer.deposit(Self::BITS * i as u32, limbs[i] as u64));
+        }
+        integers
     }
 
     #[cold]
@@ -175,50 +214,31 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Kernel for Lanes<M, W, N> {
         Limbs(transpose::negated_if(&element.0, negate))
     }
 
-    #[inline]
+    #[inline(always)]
     fn from_residues(at: impl Fn(usize) -> Uint<W>) -> Self {
-        let integers = [at(0), at(1), at(2), at(3)];
-        let limb = |lane: usize, i: usize| integers[lane].bits(Self::BITS * i as u32, Self::BITS) as i32;
-        // Limbs below 2H and a value below p are within weight 2.
-        Self::from_limbs(|i| i32x4(limb(0, i), limb(1, i), limb(2, i), limb(3, i))).reduce()
+        let mut integers = [Uint::ZERO; 4];
+        integers.iter_mut().enumerate().for_each(|(lane, integer)| *integer = at(lane));
+        Self::split(&integers)
     }
 
-    #[inline]
+    #[inline(always)]
     fn to_residues(&self, mut put: impl FnMut(usize, Uint<W>)) {
-        let constants = Self::constants();
-        let with_unsigned_limbs = |add_modulus: v128| {
-            let mut carry = i32x4_splat(0);
-            let limbs = Self::from_limbs(|i| {
-                let limb = i32x4_add(i32x4_add(self.0[i], v128_and(constants.p[i].get(), add_modulus)), carry);
-                carry = i32x4_shr(limb, Self::BITS);
-                v128_and(limb, constants.mask.get())
-            });
-            (limbs, carry)
-        };
-        // The last carry is all ones where the value is negative.
-        let (positive, _) = with_unsigned_limbs(with_unsigned_limbs(i32x4_splat(0)).1);
-        let mut elements = [[0; N]; 4];
-        transpose::scatter(&positive.0, &mut elements, |to, lane| &mut to[lane]);
-        for (lane, limbs) in elements.iter().enumerate() {
-            let mut integer = Uint::ZERO;
-            unrolled!(i < N => integer.deposit(Self::BITS * i as u32, limbs[i] as u64));
-            put(lane, integer);
-        }
+        self.join().iter().enumerate().for_each(|(lane, integer)| put(lane, *integer));
     }
 
     #[inline(always)]
     fn add(&self, other: &Self) -> Self {
-        Self::from_limbs(|i| i32x4_add(self.0[i], other.0[i]))
+        from_limbs!(i => i32x4_add(self.0[i], other.0[i]))
     }
 
     #[inline(always)]
     fn sub(&self, other: &Self) -> Self {
-        Self::from_limbs(|i| i32x4_sub(self.0[i], other.0[i]))
+        from_limbs!(i => i32x4_sub(self.0[i], other.0[i]))
     }
 
     #[inline(always)]
     fn neg(&self) -> Self {
-        Self::from_limbs(|i| i32x4_neg(self.0[i]))
+        from_limbs!(i => i32x4_neg(self.0[i]))
     }
 
     /// Takes away the nearest multiple of `p`, and carries. The top limb gives the quotient within 0.03, so the
@@ -230,45 +250,44 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Kernel for Lanes<M, W, N> {
         let (half, mask, [reciprocal, rounding]) = (constants.half.get(), constants.mask.get(), &constants.top_reciprocal);
         let quotient = i32x4_shr(i32x4_add(i32x4_mul(self.0[N - 1], reciprocal.get()), rounding.get()), 29);
         let mut carry = i32x4_splat(0);
-        let reduced = Self::from_limbs(|i| {
+        let reduced = from_limbs!(i => {
             let limb = i32x4_sub(self.0[i], i32x4_mul(quotient, constants.p[i].get()));
             if i + 1 == N {
-                return i32x4_add(limb, carry);
+                i32x4_add(limb, carry)
+            } else {
+                let raised = i32x4_add(i32x4_add(limb, half), carry);
+                carry = i32x4_shr(raised, Self::BITS);
+                i32x4_sub(v128_and(raised, mask), half)
             }
-            let raised = i32x4_add(i32x4_add(limb, half), carry);
-            carry = i32x4_shr(raised, Self::BITS);
-            i32x4_sub(v128_and(raised, mask), half)
         });
+        let _ = carry;
         reduced.debug_assert_weight(1);
         reduced
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn mul(&self, other: &Self) -> Self {
         self.debug_assert_weight(2);
         other.debug_assert_weight(2);
-        Self::montgomery::<false>(self, other, None)
+        called!(Self::product(self, other))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn square(&self) -> Self {
         self.debug_assert_weight(2);
-        Self::montgomery::<true>(self, self, None)
+        called!(Self::squared(self))
     }
 
     #[inline(always)]
     fn sum_of_products(a: &Self, b: &Self, c: &Self, d: &Self) -> Self {
         [a, b, c, d].iter().for_each(|factor| factor.debug_assert_weight(2));
-        Self::mul_add(a, b, &Self::unreduced_product(c, d))
+        Self::two_products(a, b, c, d)
     }
 
-    /// Three products and two reductions. The sums weigh 4 and their columns may wrap, but each result's columns are
-    /// those of two products of weight 2.
     #[inline(always)]
-    fn complex_product([a0, a1]: [&Self; 2], [b0, b1]: [&Self; 2]) -> [Self; 2] {
-        [a0, a1, b0, b1].iter().for_each(|factor| factor.debug_assert_weight(2));
-        let common = Self::unreduced_product(a0, &b0.add(b1));
-        [Self::mul_add(&a0.add(a1).neg(), b1, &common), Self::mul_add(&a1.sub(a0), b0, &common)]
+    fn complex_product(a: [&Self; 2], b: [&Self; 2]) -> [Self; 2] {
+        [a[0], a[1], b[0], b[1]].iter().for_each(|factor| factor.debug_assert_weight(2));
+        Self::complex(a, b)
     }
 
     #[inline(always)]
@@ -281,6 +300,6 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Kernel for Lanes<M, W, N> {
     #[inline(always)]
     fn select(mask: LaneMask, chosen: &Self, other: &Self) -> Self {
         let lanes = i32x4_ne(v128_and(u32x4_splat(mask), u32x4(1, 2, 4, 8)), i32x4_splat(0));
-        Self::from_limbs(|i| v128_bitselect(chosen.0[i], other.0[i], lanes))
+        from_limbs!(i => v128_bitselect(chosen.0[i], other.0[i], lanes))
     }
 }

@@ -12,14 +12,21 @@
 //! column: for `N ≤ 14` that is `126·2^56`, which leaves room below `2^63` for the carry.
 //! The result is `(ab + cd + m·p) / R` with `|m|` about `R/2` and `R ≥ 64p`: below `(2·1.2²/64 + 0.5)·p < 0.55p`.
 
-use super::{Lanes, Splat, arch::*};
-use crate::Modulus;
+use core::{marker::PhantomData, mem::MaybeUninit};
+
+use super::{Lanes, Splat, arch::*, memory::Parked};
+use crate::{Modulus, kernel::Kernel};
 
 /// One column of four elements, in 64-bit lanes.
 #[derive(Clone, Copy)]
-pub(super) struct Column(v128, v128);
+pub(super) struct Column(pub v128, pub v128);
 
 impl Column {
+    #[inline(always)]
+    fn zero() -> Self {
+        Self::splat(i64x2_splat(0))
+    }
+
     #[inline(always)]
     fn splat(lanes: v128) -> Self {
         Self(lanes, lanes)
@@ -52,15 +59,26 @@ impl Column {
 }
 
 /// The low and the high columns of a product that has not been reduced.
-pub(super) struct Unreduced<const N: usize>([[Column; N]; 2]);
+type Columns<T, const N: usize> = [[T; N]; 2];
 
-/// x86-64 has no signed shift of 64-bit lanes, so every column is raised by `2^63`: by `2^(63 - bits)` through the
-/// carry, and by the rest through the running sum. The high columns are raised by `H` more, to round their carries.
-pub(super) const fn bias(bits: u32) -> [Splat; 3] {
-    const fn splat(value: u64) -> Splat {
-        Splat([value as i32, (value >> 32) as i32, value as i32, (value >> 32) as i32])
+pub(super) struct Constants<const N: usize> {
+    /// `p[j] - p[i]` at `[i][j]`.
+    p_differences: [[Splat; N]; N],
+    /// x86-64 has no signed shift of 64-bit lanes, so every column is raised by `2^63`: by `2^(63 - BITS)` through
+    /// the carry, and by the rest through the running sum. The high columns get `H` more, to round their carries.
+    bias: [Splat; 3],
+}
+
+impl<const N: usize> Constants<N> {
+    pub const fn new(p: &[i32; N], bits: u32, _inverse: u64) -> Self {
+        let (mut p_differences, mut cell) = ([[Splat([0; 4]); N]; N], 0);
+        while cell < N * N {
+            p_differences[cell / N][cell % N] = Splat([p[cell % N] - p[cell / N]; 4]);
+            cell += 1;
+        }
+        let carry = 1 << (63 - bits);
+        Self { p_differences, bias: [Splat::wide(carry), Splat::wide((1 << 63) - carry), Splat::wide(1 << (bits - 1))] }
     }
-    [splat(1 << (63 - bits)), splat((1 << 63) - (1 << (63 - bits))), splat(1 << (bits - 1))]
 }
 
 /// Runs `body` for each pair of limb numbers `i < j` that sum to column `k`, from the innermost pair outwards.
@@ -85,76 +103,115 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
         column
     }
 
-    /// `a·b`. Accepts weight 4.
+    /// `a·b`, written to `place`, which is not cleared first because V8 would call C to do it. Accepts weight 4.
+    #[inline(always)]
+    #[expect(unsafe_code, reason = "reads back what `write_columns` wrote")]
+    fn unreduced_product<'a>(a: &Self, b: &Self, place: &'a mut Columns<MaybeUninit<Column>, N>) -> &'a Columns<Column, N> {
+        Self::write_columns(a, b, place);
+        // SAFETY: every column has been written, and `MaybeUninit` does not change a layout.
+        unsafe { &*core::ptr::from_ref(place).cast() }
+    }
+
     #[inline(never)]
-    pub(super) fn unreduced_product(Self(a, _): &Self, Self(b, _): &Self) -> Unreduced<N> {
-        let mut sum = Column::splat(i64x2_splat(0));
-        let (mut diagonal, mut low, mut high) = ([sum; N], [sum; N], [sum; N]);
+    fn write_columns(Self(a, _): &Self, Self(b, _): &Self, [low, high]: &mut Columns<MaybeUninit<Column>, N>) {
+        let (mut sum, mut diagonal) = (Column::zero(), [Column::zero(); N]);
         unrolled!(k < N => {
             diagonal[k] = Column::product(a[k], b[k]);
             sum = sum.add(diagonal[k]);
-            low[k] = Self::add_cross_terms(sum, a, b, k);
+            low[k].write(Self::add_cross_terms(sum, a, b, k));
         });
-        unrolled!(k < N - 1 => {
+        unrolled!(k < N => {
             sum = sum.sub(diagonal[k]);
-            high[k] = Self::add_cross_terms(sum, a, b, N + k);
+            high[k].write(Self::add_cross_terms(sum, a, b, N + k));
         });
-        Unreduced([low, high])
+    }
+
+    /// `(a·b + c·d) / R`.
+    #[inline(always)]
+    pub(super) fn two_products(a: &Self, b: &Self, c: &Self, d: &Self) -> Self {
+        let mut place = [[MaybeUninit::uninit(); N]; 2];
+        let addend = Self::unreduced_product(c, d, &mut place);
+        called!(Self::mul_add(a, b, addend))
+    }
+
+    /// Three products and two reductions. The sums weigh 4 and their columns may wrap, but each result's columns are
+    /// those of two products of weight 2.
+    #[inline(always)]
+    pub(super) fn complex([a0, a1]: [&Self; 2], [b0, b1]: [&Self; 2]) -> [Self; 2] {
+        let mut place = [[MaybeUninit::uninit(); N]; 2];
+        let common = Self::unreduced_product(a0, &b0.add(b1), &mut place);
+        [called!(Self::mul_add(&a0.add(a1).neg(), b1, common)), called!(Self::mul_add(&a1.sub(a0), b0, common))]
+    }
+
+    /// `a·b / R`.
+    #[inline(never)]
+    pub(super) fn product(a: &Self, b: &Self, result: &mut Self) {
+        Self::montgomery::<false>(a, b, None, result);
+    }
+
+    /// `a² / R`.
+    #[inline(never)]
+    pub(super) fn squared(a: &Self, result: &mut Self) {
+        Self::montgomery::<true>(a, a, None, result);
     }
 
     /// `(a·b + addend) / R`. Accepts weight 4, if the sum is that of two products of weight 2.
     #[inline(never)]
-    pub(super) fn mul_add(a: &Self, b: &Self, addend: &Unreduced<N>) -> Self {
-        Self::montgomery::<false>(a, b, Some(addend))
+    fn mul_add(a: &Self, b: &Self, addend: &Columns<Column, N>, result: &mut Self) {
+        Self::montgomery::<false>(a, b, Some(addend), result);
     }
 
     /// `(a·b + addend) / R`, where `SQUARE` promises that `a` is `b`.
+    ///
+    /// V8 orders arithmetic only by the loads and stores around it. So each column ends in a store of its own:
+    /// without them V8 interleaves the columns, and spills twice as much.
     #[inline(always)]
-    pub(super) fn montgomery<const SQUARE: bool>(
+    fn montgomery<const SQUARE: bool>(
         Self(a, _): &Self,
         Self(b, _): &Self,
-        addend: Option<&Unreduced<N>>,
-    ) -> Self {
+        addend: Option<&Columns<Column, N>>,
+        result: &mut Self,
+    ) {
         let constants = Self::constants();
-        let [mut carry, mut sum, rounding] = constants.bias.each_ref().map(|bias| Column::splat(bias.get()));
-        let (mut diagonal, mut m, mut result) = ([sum; N], [i32x4_splat(0); N], [i32x4_splat(0); N]);
+        let (mut carry, mut sum) = (Column::splat(constants.product.bias[0].get()), Column::splat(constants.product.bias[1].get()));
+        let mut places = [[MaybeUninit::uninit(); 2]; N];
+        let (mut places, mut diagonal, mut m) = (places.iter_mut(), [None; N], [i32x4_splat(0); N]);
 
         unrolled!(k < N => {
-            let own_diagonal = Column::product(a[k], b[k]);
-            if !SQUARE {
-                sum = sum.add(own_diagonal);
-            }
-            let mut column = Self::product_column::<SQUARE>(sum, a, b, addend, k);
+            let own_diagonal = if SQUARE { Column::zero() } else { Column::product(a[k], b[k]) };
+            sum = sum.add(own_diagonal);
+            let column = Self::product_column::<SQUARE>(sum, a, b, addend, k);
             // m[k] is not known yet: taking it as zero leaves out just m[k]·p[0].
-            each_pair!(i + j = k => {
-                column = column.add(Column::product(i32x4_sub(m[i], m[j]), constants.p_differences[i][j].get()));
-            });
-            column = column.add(carry);
+            let column = Self::add_reduction_terms(column, &m, &constants.product, k).add(carry);
             m[k] = i32x4_shr(i32x4_mul(column.low_words(), constants.minus_inverse.get()), 32 - Self::BITS);
             carry = column.add(Column::product(m[k], constants.p[0].get())).shr(Self::BITS);
             let reduction_diagonal = Column::product(m[k], constants.p[k].get());
             sum = sum.add(reduction_diagonal);
-            diagonal[k] = if SQUARE { reduction_diagonal } else { own_diagonal.add(reduction_diagonal) };
+            if k + 1 < N {
+                diagonal[k] = Some(Parked::new(places.next().unwrap(), own_diagonal.add(reduction_diagonal)));
+            }
         });
 
-        sum = sum.add(rounding);
-        let (half, mask) = (constants.half.get(), constants.mask.get());
+        sum = sum.add(Column::splat(constants.product.bias[2].get()));
         unrolled!(k < N - 1 => {
-            sum = sum.sub(diagonal[k]);
-            let mut column = Self::product_column::<SQUARE>(sum, a, b, addend, N + k);
-            each_pair!(i + j = N + k => {
-                column = column.add(Column::product(i32x4_sub(m[i], m[j]), constants.p_differences[i][j].get()));
-            });
-            column = column.add(carry);
-            result[k] = i32x4_sub(v128_and(column.low_words(), mask), half);
+            sum = sum.sub(diagonal[k].unwrap().get());
+            let column = Self::product_column::<SQUARE>(sum, a, b, addend, N + k);
+            let column = Self::add_reduction_terms(column, &m, &constants.product, N + k).add(carry);
+            result.0[k] = i32x4_sub(v128_and(column.low_words(), constants.mask.get()), constants.half.get());
             carry = column.shr(Self::BITS);
         });
         // The carry's bias lies above its low word.
-        result[N - 1] = carry.low_words();
-
-        let result = Self::from_limbs(|i| result[i]);
+        result.0[N - 1] = carry.low_words();
         result.debug_assert_weight(1);
-        result
+    }
+
+    /// Adds the off-diagonal Karatsuba terms of column `k` of `m·p`.
+    #[inline(always)]
+    fn add_reduction_terms(mut column: Column, m: &[v128; N], constants: &Constants<N>, k: usize) -> Column {
+        each_pair!(i + j = k => {
+            column = column.add(Column::product(i32x4_sub(m[i], m[j]), constants.p_differences[i][j].get()));
+        });
+        column
     }
 
     /// Adds column `k` of `a·b + addend`, but for the diagonal terms that Karatsuba keeps in its running sum.
@@ -163,10 +220,10 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
         mut column: Column,
         a: &[v128; N],
         b: &[v128; N],
-        addend: Option<&Unreduced<N>>,
+        addend: Option<&Columns<Column, N>>,
         k: usize,
     ) -> Column {
-        if let Some(Unreduced(columns)) = addend {
+        if let Some(columns) = addend {
             column = column.add(columns[k / N][k % N]);
         }
         if !SQUARE {

@@ -1,20 +1,9 @@
 //! Moves limbs between four elements at rest and the lanes of a pack.
 
-#![expect(unsafe_code, reason = "vector loads and stores take raw pointers")]
-
-use super::arch::*;
-
-#[inline(always)]
-pub(super) fn load(words: &[i32], start: usize) -> v128 {
-    // SAFETY: the slice has four words, and `v128_load` needs no alignment.
-    unsafe { v128_load(words[start..start + 4].as_ptr().cast()) }
-}
-
-#[inline(always)]
-fn store(words: &mut [i32], start: usize, vector: v128) {
-    // SAFETY: the slice has four words, and `v128_store` needs no alignment.
-    unsafe { v128_store(words[start..start + 4].as_mut_ptr().cast(), vector) }
-}
+use super::{
+    arch::*,
+    memory::{load, store},
+};
 
 #[inline(always)]
 fn transpose([a, b, c, d]: [v128; 4]) -> [v128; 4] {

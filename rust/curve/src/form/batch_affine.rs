@@ -2,6 +2,7 @@
 
 use frumious_field::{Field, LaneMask};
 
+use super::{Degenerate, Form};
 use crate::{Affine, Curve};
 
 type Prime<C> = <<C as Curve>::Base as Field>::Prime;
@@ -19,31 +20,55 @@ struct Step<C: Curve> {
     opposite: LaneMask,
 }
 
-/// Adds pairs of points. It keeps its scratch space from one batch to the next.
-pub struct PairAdder<C: Curve> {
+/// Sums that stay affine, so that a base is a sum like any other.
+pub struct BatchAffine<C: Curve> {
     steps: Vec<Step<C>>,
 }
 
-impl<C: Curve> PairAdder<C> {
-    /// An adder for batches of up to `pairs` pairs.
-    pub fn new(pairs: usize) -> Self {
-        let zero = Prime::<C>::zero();
-        let blank = Step { norm: zero, prefix: zero, same_x: 0, opposite: 0 };
-        Self { steps: vec![blank; pairs.div_ceil(C::Base::WIDTH) + 1] }
+impl<C: Curve> Form for BatchAffine<C> {
+    type Curve = C;
+    type Base = Affine<C>;
+    type Point = Affine<C>;
+
+    /// More would push the batch out of the second-level cache.
+    const BATCH: usize = 1024;
+    const KINDS: usize = 1;
+    const SCRATCH_BYTES: usize = size_of::<Step<C>>() * (Self::BATCH / C::Base::WIDTH + 1);
+    const BLANK: Affine<C> = Affine::BLANK;
+
+    fn new(batch: usize) -> Self {
+        Self { steps: Vec::with_capacity(batch / C::Base::WIDTH + 1) }
     }
 
-    /// The bytes that an adder takes for each pair of its batches.
-    pub const BYTES_PER_PAIR: usize = size_of::<Step<C>>().div_ceil(C::Base::WIDTH);
+    #[inline(always)]
+    fn from_base(base: &Affine<C>, negate: bool) -> Affine<C> {
+        base.neg_if(negate)
+    }
 
-    /// Replaces the first point of each pair by the pair's sum, unless that [is infinity](Self::is_infinity).
-    /// Equal and opposite points are ordinary input. The number of pairs is a multiple of the field's width.
+    #[inline(always)]
+    fn copy(point: &Affine<C>) -> Affine<C> {
+        point.neg_if(false)
+    }
+
+    #[inline(always)]
+    fn is_base(_: &Affine<C>) -> bool {
+        false
+    }
+
+    fn to_affine(points: &[Affine<C>]) -> Result<Vec<Option<Affine<C>>>, Degenerate> {
+        Ok(points.iter().copied().map(Some).collect())
+    }
+
     #[inline(never)]
-    pub fn add(&mut self, pairs: &mut [[Affine<C>; 2]]) {
+    fn add(&mut self, _: usize, pairs: &mut [[Affine<C>; 2]]) {
         let width = C::Base::WIDTH;
         assert!(pairs.len().is_multiple_of(width));
+        if self.steps.len() <= pairs.len() / width {
+            let one = Prime::<C>::one();
+            self.steps.resize(pairs.len() / width + 1, Step { norm: one, prefix: one, same_x: 0, opposite: 0 });
+        }
         let steps = &mut self.steps[..=pairs.len() / width];
 
-        steps[0].prefix = Prime::<C>::one();
         for (i, pack) in pairs.chunks_exact(width).enumerate() {
             let [step, next] = &mut steps[i..i + 2] else { unreachable!() };
             let run = xs(pack, 1).sub(&xs(pack, 0));
@@ -75,9 +100,8 @@ impl<C: Curve> PairAdder<C> {
         }
     }
 
-    /// Whether a pair of the last batch summed to infinity.
     #[inline(always)]
-    pub fn is_infinity(&self, pair: usize) -> bool {
+    fn is_infinity(&self, pair: usize) -> bool {
         self.steps[pair / C::Base::WIDTH].opposite >> (pair % C::Base::WIDTH) & 1 == 1
     }
 }

@@ -1,0 +1,124 @@
+//! The twisted Edwards model `-x² + y² = 1 + d·x²y²` of the curve `Y² = X³ + 1`, after Botrel and El Housni, "Faster
+//! Montgomery multiplication and Multi-Scalar-Multiplication for SNARKs".
+//!
+//! ```text
+//! there:  x = f(X + 1)/Y,  y = (X + 1 - s)/(X + 1 + s)
+//! back:   n = s(1 + y)/(1 - y),  X = n - 1,  Y = f·n/x
+//! ```
+
+use frumious_field::{Field, LaneMask};
+
+use crate::{Affine, Coordinate, Curve};
+
+/// The constants of the model, in hexadecimal.
+#[derive(Clone, Copy)]
+pub struct EdwardsModel {
+    /// `√3`.
+    pub s: &'static str,
+    /// `√(3 - 2s)`.
+    pub f: &'static str,
+    /// `7 + 4s`. It is a square, so the addition law is complete only within the subgroup.
+    pub d: &'static str,
+}
+
+/// A base in the paper's custom coordinates.
+#[derive(Clone, Copy)]
+pub struct Custom<C: Curve> {
+    /// `y - x`.
+    pub difference: Coordinate<C>,
+    /// `y + x`.
+    pub sum: Coordinate<C>,
+    /// `2d·x·y`.
+    pub product: Coordinate<C>,
+}
+
+/// The maps between the two models, for a curve that [has both](Curve::EDWARDS). Each call inverts once.
+pub struct Maps<C: Curve> {
+    s: C::Base,
+    f: C::Base,
+    pub(crate) twice_d: C::Base,
+}
+
+impl<C: Curve> Default for Maps<C> {
+    fn default() -> Self {
+        let EdwardsModel { s, f, d } = C::EDWARDS.expect("the curve has an Edwards model");
+        let [s, f, d] = [s, f, d].map(|hex| C::Base::from_hex(&[hex]));
+        Self { s, f, twice_d: d.double().reduce() }
+    }
+}
+
+/// A pack of points `(x/z, y/z)`.
+pub(crate) struct Projective<C: Curve> {
+    pub x: C::Base,
+    pub y: C::Base,
+    pub z: C::Base,
+}
+
+/// The index of the first lane in `mask`, in pack number `pack`.
+fn first_of<F: Field>(mask: LaneMask, pack: usize) -> Result<(), usize> {
+    if mask == 0 { Ok(()) } else { Err(pack * F::WIDTH + mask.trailing_zeros() as usize) }
+}
+
+impl<C: Curve> Maps<C> {
+    /// Converts points of the curve. Fails with the index of one of order 2 or 4 that the map leaves out.
+    pub fn to_edwards(&self, points: &[Affine<C>]) -> Result<Vec<Custom<C>>, usize> {
+        let parts = |pack: &[Affine<C>]| {
+            let [x, y] = Affine::gather(pack);
+            let shifted = x.add(&C::Base::one()).reduce();
+            (shifted, shifted.add(&self.s), y)
+        };
+        let mut inverses = Vec::with_capacity(points.len().div_ceil(C::Base::WIDTH));
+        for (i, pack) in points.chunks(C::Base::WIDTH).enumerate() {
+            let (_, raised, y) = parts(pack);
+            inverses.push(raised.mul(&y));
+            first_of::<C::Base>(inverses[i].is_zero(), i)?;
+        }
+        C::Base::invert_all(&mut inverses);
+
+        let zero = C::Base::STORED_ZERO;
+        let mut bases = vec![Custom { difference: zero, sum: zero, product: zero }; points.len()];
+        let packs = points.chunks(C::Base::WIDTH).zip(bases.chunks_mut(C::Base::WIDTH));
+        for ((pack, bases), inverse) in packs.zip(&inverses) {
+            let ((shifted, raised, y), last) = (parts(pack), pack.len() - 1);
+            let (x, y) = (self.f.mul(&shifted).mul(&raised.mul(inverse)), shifted.sub(&self.s).mul(&y.mul(inverse)));
+            y.sub(&x).reduce().scatter(bases, |bases, lane| &mut bases[lane.min(last)].difference);
+            y.add(&x).reduce().scatter(bases, |bases, lane| &mut bases[lane.min(last)].sum);
+            x.mul(&y).mul(&self.twice_d).scatter(bases, |bases, lane| &mut bases[lane.min(last)].product);
+        }
+        Ok(bases)
+    }
+
+    /// Converts back. Fails with the index of a triple that is no point of the model.
+    pub fn from_edwards(&self, bases: &[Custom<C>]) -> Result<Vec<Option<Affine<C>>>, usize> {
+        let two = C::Base::one().double().reduce();
+        let mut packs = Vec::with_capacity(bases.len().div_ceil(C::Base::WIDTH));
+        for (i, pack) in bases.chunks(C::Base::WIDTH).enumerate() {
+            let at = |lane: usize| &pack[lane.min(pack.len() - 1)];
+            let (difference, sum) =
+                (C::Base::gather(|lane| &at(lane).difference), C::Base::gather(|lane| &at(lane).sum));
+            let product = C::Base::gather(|lane| &at(lane).product);
+            // With x and y doubled: 4·product = 2d·xy, and 8(y² - x² - 1) = product·xy.
+            let (x, y) = (sum.sub(&difference).reduce(), sum.add(&difference).reduce());
+            let (xy, four) = (x.mul(&y), two.square());
+            let consistent = product.mul(&four).sub(&xy.mul(&self.twice_d)).is_zero();
+            let on_curve =
+                difference.mul(&sum).sub(&C::Base::one()).mul(&four.double()).sub(&product.mul(&xy)).is_zero();
+            first_of::<C::Base>(!(consistent & on_curve) & C::Base::ALL, i)?;
+            packs.push(Projective { x, y, z: two });
+        }
+        Ok(self.to_weierstrass(&packs, bases.len()))
+    }
+
+    /// The first `count` points of some packs in which no `z` is zero.
+    pub(crate) fn to_weierstrass(&self, packs: &[Projective<C>], count: usize) -> Vec<Option<Affine<C>>> {
+        let mut inverses: Vec<_> = packs.iter().map(|Projective { x, y, z }| z.sub(y).mul(x)).collect();
+        C::Base::invert_all(&mut inverses);
+        let points = packs.iter().zip(&inverses).flat_map(|(Projective { x, y, z }, inverse)| {
+            // Where x is 0 the inverse is too. That gives (-1, 0), which is right for y = -1; y = 1 is the identity.
+            let (n_over_x, identity) = (self.s.mul(&z.add(y)).mul(inverse), z.sub(y).is_zero());
+            let (x, y) = (n_over_x.mul(x).sub(&C::Base::one()).reduce(), self.f.mul(&n_over_x).mul(z));
+            (0..C::Base::WIDTH).map(move |i| (identity >> i & 1 == 0).then(|| Affine { x: x.lane(i), y: y.lane(i) }))
+        });
+        points.take(count).collect()
+    }
+}

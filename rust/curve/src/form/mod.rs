@@ -1,0 +1,53 @@
+//! The forms in which an MSM may hold its buckets. Each adds batches of independent pairs.
+
+mod batch_affine;
+mod edwards;
+mod wide;
+mod xyzz;
+
+pub use batch_affine::BatchAffine;
+pub use edwards::Edwards;
+pub use wide::Wide;
+pub use xyzz::ExtendedJacobian;
+
+use crate::{Affine, Curve};
+
+/// An incomplete addition law met a pair that it cannot add. That takes a base outside the subgroup.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Degenerate;
+
+/// A way to add points, with its scratch space.
+pub trait Form: 'static {
+    /// The curve of the points.
+    type Curve: Curve;
+    /// A base at rest.
+    type Base: Copy + Send + Sync;
+    /// A base or a sum of bases, at rest.
+    type Point: Copy + Send + Sync;
+
+    /// The best number of pairs for one call of [`add`](Self::add).
+    const BATCH: usize;
+    /// The kinds of pair. The kind is the number of points for which [`is_base`](Self::is_base) holds.
+    const KINDS: usize;
+    /// The most that [`new`](Self::new) allocates.
+    const SCRATCH_BYTES: usize;
+    /// Something to fill memory with.
+    const BLANK: Self::Point;
+
+    /// An adder for up to `batch` pairs at a time.
+    fn new(batch: usize) -> Self;
+    /// A base, or its negative.
+    fn from_base(base: &Self::Base, negate: bool) -> Self::Point;
+    /// A copy that avoids `memory.copy`: see [`Affine::neg_if`].
+    fn copy(point: &Self::Point) -> Self::Point;
+    /// Whether a point is still a base, and so cheaper to add than a sum.
+    fn is_base(point: &Self::Point) -> bool;
+    /// Replaces the first point of each pair by the pair's sum, unless that [is infinity](Self::is_infinity). The
+    /// pairs are all of one kind, with a base second if they have one, and their number is a multiple of the field's
+    /// width. Equal and opposite points are ordinary input.
+    fn add(&mut self, kind: usize, pairs: &mut [[Self::Point; 2]]);
+    /// Whether a pair of the last batch summed to infinity.
+    fn is_infinity(&self, pair: usize) -> bool;
+    /// The points on the Weierstrass model.
+    fn to_affine(points: &[Self::Point]) -> Result<Vec<Option<Affine<Self::Curve>>>, Degenerate>;
+}

@@ -1,0 +1,45 @@
+//! The point at rest of the forms that need no inversion.
+
+use frumious_field::Field;
+
+use crate::{Coordinate, Curve};
+
+/// The pairs of a batch. A bucket that is away in one makes the next arrivals dearer, so batches are short.
+pub(super) const BATCH: usize = 8;
+
+/// Four coordinates, whose meaning is the form's. A base uses only the first ones.
+#[derive(Clone, Copy)]
+pub struct Wide<C: Curve> {
+    coordinates: [Coordinate<C>; 4],
+    pub(super) is_base: bool,
+}
+
+impl<C: Curve> Wide<C> {
+    pub(super) const BLANK: Self = Self { coordinates: [C::Base::STORED_ZERO; 4], is_base: false };
+
+    #[inline(always)]
+    pub(super) fn base(first: Coordinate<C>, second: Coordinate<C>, third: Coordinate<C>) -> Self {
+        Self { coordinates: [first, second, third, C::Base::STORED_ZERO], is_base: true }
+    }
+
+    #[inline(always)]
+    pub(super) fn copy(&self) -> Self {
+        let ([a, b, c, d], copy) = (&self.coordinates, C::Base::stored_neg_if);
+        Self { coordinates: [copy(a, false), copy(b, false), copy(c, false), copy(d, false)], is_base: self.is_base }
+    }
+
+    /// One coordinate of the point that `at` gives for each lane.
+    #[inline(always)]
+    pub(super) fn gather<'a>(at: impl Fn(usize) -> &'a Self, coordinate: usize) -> C::Base {
+        C::Base::gather(|lane| &at(lane).coordinates[coordinate])
+    }
+
+    /// Makes the first point of each pair a sum with these coordinates.
+    #[inline(always)]
+    pub(super) fn scatter(coordinates: [&C::Base; 4], pack: &mut [[Self; 2]]) {
+        for (i, coordinate) in coordinates.into_iter().enumerate() {
+            coordinate.scatter(pack, |pack, lane| &mut pack[lane][0].coordinates[i]);
+        }
+        pack.iter_mut().for_each(|[sum, _]| sum.is_base = false);
+    }
+}

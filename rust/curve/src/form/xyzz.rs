@@ -1,0 +1,89 @@
+//! Buckets in extended Jacobian coordinates: ten multiplications to add a base, and no inversion.
+
+use std::marker::PhantomData;
+
+use frumious_field::{Field, LaneMask};
+
+use super::{Degenerate, Form, Wide, wide};
+use crate::{Affine, Curve, Xyzz};
+
+/// Sums as [`Xyzz`] points.
+pub struct ExtendedJacobian<C> {
+    /// A bit for each pair of the last batch.
+    infinite: LaneMask,
+    curve: PhantomData<C>,
+}
+
+#[inline(always)]
+fn gather<'a, C: Curve>(at: impl Fn(usize) -> &'a Wide<C> + Copy, are_bases: bool) -> Xyzz<C> {
+    let (x, y) = (Wide::gather(at, 0), Wide::gather(at, 1));
+    if are_bases { Xyzz::from_affine(&x, &y) } else { Xyzz { x, y, zz: Wide::gather(at, 2), zzz: Wide::gather(at, 3) } }
+}
+
+impl<C: Curve> Form for ExtendedJacobian<C> {
+    type Curve = C;
+    type Base = Affine<C>;
+    type Point = Wide<C>;
+
+    const BATCH: usize = wide::BATCH;
+    const KINDS: usize = 3;
+    const SCRATCH_BYTES: usize = 0;
+    const BLANK: Wide<C> = Wide::BLANK;
+
+    fn new(_: usize) -> Self {
+        Self { infinite: 0, curve: PhantomData }
+    }
+
+    #[inline(always)]
+    fn from_base(base: &Affine<C>, negate: bool) -> Wide<C> {
+        let Affine { x, y } = base.neg_if(negate);
+        Wide::base(x, y, C::Base::STORED_ZERO)
+    }
+
+    #[inline(always)]
+    fn copy(point: &Wide<C>) -> Wide<C> {
+        point.copy()
+    }
+
+    #[inline(always)]
+    fn is_base(point: &Wide<C>) -> bool {
+        point.is_base
+    }
+
+    #[inline(never)]
+    fn add(&mut self, kind: usize, pairs: &mut [[Wide<C>; 2]]) {
+        self.infinite = 0;
+        for (i, pack) in pairs.chunks_exact_mut(C::Base::WIDTH).enumerate() {
+            let (first, second) = (gather(|lane| &pack[lane][0], kind == 2), |lane: usize| &pack[lane][1]);
+            let sum = match kind {
+                0 => first.add(&gather(second, false)),
+                _ => first.add_affine(&Wide::gather(second, 0), &Wide::gather(second, 1)),
+            };
+            self.infinite |= sum.zz.is_zero() << (i * C::Base::WIDTH);
+            Wide::scatter([&sum.x, &sum.y, &sum.zz, &sum.zzz], pack);
+        }
+    }
+
+    #[inline(always)]
+    fn is_infinity(&self, pair: usize) -> bool {
+        self.infinite >> pair & 1 == 1
+    }
+
+    fn to_affine(points: &[Wide<C>]) -> Result<Vec<Option<Affine<C>>>, Degenerate> {
+        let packs = points.chunks(C::Base::WIDTH).map(|pack| {
+            let at = |lane: usize| &pack[lane.min(pack.len() - 1)];
+            let bases = (0..C::Base::WIDTH).map(|lane| LaneMask::from(at(lane).is_base) << lane).sum();
+            let Xyzz { x, y, zz, zzz } = gather(at, false);
+            let [zz, zzz] = [zz, zzz].map(|denominator| C::Base::select(bases, &C::Base::one(), &denominator));
+            Xyzz::<C> { x, y, zz, zzz }
+        });
+        let packs: Vec<_> = packs.collect();
+        let mut inverses: Vec<_> = packs.iter().map(|pack| pack.zzz).collect();
+        C::Base::invert_all(&mut inverses);
+        let affine = packs.iter().zip(&inverses).flat_map(|(pack, inverse)| {
+            let (x, y) = pack.divided(inverse);
+            (0..C::Base::WIDTH).map(move |lane| Some(Affine { x: x.lane(lane), y: y.lane(lane) }))
+        });
+        Ok(affine.take(points.len()).collect())
+    }
+}

@@ -1,0 +1,25 @@
+//! `.zkey`: a Groth16 proving key, as snarkjs lays it out.
+
+mod read;
+mod write;
+
+pub use read::ZkeyFile;
+pub use write::{setup, setup_bytes};
+
+const PROTOCOL: u32 = 1;
+const HEADER: u32 = 2;
+const INPUTS: u32 = 3;
+const COEFFICIENTS: u32 = 4;
+const A: u32 = 5;
+const B_IN_G1: u32 = 6;
+const B: u32 = 7;
+const C: u32 = 8;
+const H: u32 = 9;
+const CEREMONY: u32 = 10;
+
+const GROTH16: u32 = 1;
+
+/// The bytes of one entry of the matrices: its matrix, row and signal, then its coefficient.
+const fn entry_size<E: frumious_snark::Family>() -> usize {
+    12 + <frumious_snark::family::FrInt<E> as frumious_field::Integer>::BYTES
+}

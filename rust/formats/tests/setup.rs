@@ -1,0 +1,109 @@
+//! From constraints to a proof, through the files, on each curve. The package's tests add snarkjs and ark-groth16.
+
+use ark_ec::{AffineRepr, pairing::Pairing};
+use frumious_field::{Integer, PrimeField};
+use frumious_formats::{Code, r1cs::R1csFile, wtns::WitnessFile, zkey};
+use frumious_snark::{
+    Family, Witness,
+    family::{ArkScalar, Bls12_377, Bls12_381, Bn254, FrInt, integer_from_ark},
+    groth16::{Blinders, Proof, ProvingKey, Shard, VerifyingKey},
+};
+use frumious_testing::{run, test};
+use frumious_work::Work;
+
+const SQUARINGS: u32 = 9;
+
+fn words(values: &[u32]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
+}
+
+fn container(magic: &str, sections: [Vec<u8>; 2]) -> Vec<u8> {
+    let bodies = sections.into_iter().zip(1..).flat_map(|(body, id)| [words(&[id, body.len() as u32, 0]), body]);
+    [magic.into(), words(&[1, 2])].into_iter().chain(bodies).flatten().collect()
+}
+
+fn number<E: Family>(value: ArkScalar<E>) -> Vec<u8> {
+    integer_from_ark::<FrInt<E>>(&value).le_bytes().collect()
+}
+
+fn prime<E: Family>() -> Vec<u8> {
+    words(&[32]).into_iter().chain(E::Fr::MODULUS.le_bytes()).collect()
+}
+
+/// `x[i + 1] = (x[i] - 3) · x[i]`, from the public `x[1] = 7`.
+fn circuit<E: Family>() -> Vec<u8> {
+    let term = |signal: u32, coefficient: i64| [words(&[signal]), number::<E>(coefficient.into())].concat();
+    let row = |i| [words(&[2]), term(i, 1), term(0, -3), words(&[1]), term(i, 1), words(&[1]), term(i + 1, 1)].concat();
+    let header = [prime::<E>(), words(&[SQUARINGS + 2, 0, 1, 0, 0, 0, SQUARINGS])].concat();
+    container("r1cs", [header, (1..=SQUARINGS).flat_map(row).collect()])
+}
+
+async fn key_and_witness<E: Family>(work: Work<'_>) -> (ProvingKey<E>, Witness<E::Fr>) {
+    let (circuit, key) = (circuit::<E>(), std::cell::RefCell::new(Vec::new()));
+    let write = async |piece: Vec<u8>| key.borrow_mut().extend(piece);
+    zkey::setup::<E, _>(R1csFile::open(&circuit[..]).await.unwrap(), &write, work).await.unwrap();
+    let key = key.take();
+    let key = zkey::ZkeyFile::<E, _>::open(&key[..]).await.unwrap().read(Shard::WHOLE, work).await.unwrap();
+
+    let chain = std::iter::successors(Some(ArkScalar::<E>::from(7)), |x| Some((*x - ArkScalar::<E>::from(3)) * x));
+    let values = [1.into()].into_iter().chain(chain).take(key.shape.signals).flat_map(number::<E>);
+    let wtns = container("wtns", [[prime::<E>(), words(&[SQUARINGS + 2])].concat(), values.collect()]);
+    let witness = WitnessFile::open(&wtns[..]).await.unwrap().read(key.shape.signals, "key", work).await.unwrap();
+    (key, witness)
+}
+
+/// The verification equation, in arkworks alone.
+fn accepts<E: Family>(key: &VerifyingKey<E>, proof: &Proof<E>, public: u64) -> bool {
+    let inputs = key.inputs[1].mul_bigint([public]) + key.inputs[0];
+    let right = E::Pairing::multi_pairing([key.alpha, inputs.into(), proof.c], [key.beta, key.gamma, key.delta]);
+    E::Pairing::pairing(proof.a, proof.b) == right
+}
+
+fn proves<E: Family>() {
+    run(3, async |work| {
+        let (key, witness) = key_and_witness::<E>(work).await;
+        let proof = key.prove(&witness, &Blinders::random().unwrap(), true, work).await.unwrap();
+        assert!(accepts(key.verifier.key(), &proof, 7));
+        assert!(!accepts(key.verifier.key(), &proof, 8));
+    });
+}
+
+#[test]
+fn bn254() {
+    proves::<Bn254>();
+}
+
+#[test]
+fn bls12_381() {
+    proves::<Bls12_381>();
+}
+
+#[test]
+fn bls12_377_in_affine_and_edwards_form() {
+    proves::<Bls12_377>();
+    run(1, async |work| {
+        let (key, witness) = key_and_witness::<Bls12_377>(work).await;
+        let key = key.into_edwards().unwrap();
+        let proof = key.prove(&witness, &Blinders::random().unwrap(), false, work).await.unwrap();
+        assert!(accepts(key.verifier.key(), &proof, 7));
+    });
+}
+
+#[test]
+fn each_setup_draws_new_secrets() {
+    run(1, async |work| {
+        let (first, second) = (key_and_witness::<Bn254>(work).await.0, key_and_witness::<Bn254>(work).await.0);
+        let (first, second) = (first.verifier.key(), second.verifier.key());
+        let in_g2 = [first.beta, first.gamma, first.delta, second.beta, second.gamma, second.delta];
+        assert!(first.alpha != second.alpha && (0..6).all(|i| !in_g2[..i].contains(&in_g2[i])));
+    });
+}
+
+#[test]
+fn a_circuit_of_another_curve_names_it() {
+    run(1, async |_| {
+        let circuit = circuit::<Bls12_377>();
+        let error = R1csFile::open(&circuit[..]).await.unwrap().expect_field::<<Bn254 as Family>::Fr>().unwrap_err();
+        assert_eq!(error.code, Code::OtherCurve("bls12377"));
+    });
+}
