@@ -1,0 +1,19 @@
+export function median(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/**
+ * Runs the contenders in turn, round after round, so that a change in the machine's speed falls on all alike.
+ * Each resolves to its own measurement. Returns the median of each, without the first `warmUps` rounds.
+ */
+export async function interleave(contenders, rounds, warmUps = 1) {
+  const samples = contenders.map(() => []);
+  for (let round = -warmUps; round < rounds; round++) {
+    for (const [i, contender] of contenders.entries()) {
+      const sample = await contender();
+      if (round >= 0) samples[i].push(sample);
+    }
+  }
+  return samples.map(median);
+}

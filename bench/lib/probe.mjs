@@ -1,0 +1,25 @@
+// bench/probe, loaded on this thread.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { buildWasm } from "../../scripts/lib/wasm.mjs";
+import { median } from "./measure.mjs";
+import { parseTrace } from "./replay.mjs";
+
+export async function loadProbe() {
+  const { glue, wasm } = buildWasm({ crate: "bench/probe" });
+  const probe = await import(pathToFileURL(glue));
+  probe.initSync({ module: readFileSync(wasm) });
+  return probe;
+}
+
+export function loadCircuit(probe, dir, shards) {
+  return new probe.Circuit(readFileSync(join(dir, "circuit.zkey")), readFileSync(join(dir, "witness.wtns")), shards);
+}
+
+/** Runs the tracers in turn, after a warm-up. Gives the events of each, with their median durations. */
+export function medianTraces(tracers, rounds) {
+  const runs = Array.from({ length: rounds + 1 }, () => tracers.map((trace) => parseTrace(trace()))).slice(1);
+  const typical = (tracer, i) => median(runs.map((run) => run[tracer][i].duration));
+  return runs[0].map((events, tracer) => events.map((event, i) => ({ ...event, duration: typical(tracer, i) })));
+}

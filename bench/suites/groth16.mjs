@@ -1,0 +1,70 @@
+// Groth16 against snarkjs: warm proofs, verification, loading, memory, the command line and the download.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { barChart } from "../lib/chart.mjs";
+import { checkProof, command, frumiousCli, snarkjsCli } from "../lib/command.mjs";
+import { HOSTS, withHost } from "../lib/hosts.mjs";
+import { interleave } from "../lib/measure.mjs";
+import { atLeast, atMost, megabytes, ms, table } from "../lib/table.mjs";
+import { workload } from "../lib/workloads.mjs";
+
+const FLOORS = { "semaphore-32": 4.5, sha256: 5.5, "dense-16": 6, "dense-bls-14": 5 };
+const LIBRARIES = ["frumious", "snarkjs"];
+
+async function inHost(name, options, row, bars) {
+  const both = (host, action) => LIBRARIES.map((library) => () => host.call(action, library));
+  for (const [circuit, floor] of Object.entries(FLOORS)) {
+    await withHost(name, "groth16", options, async (host) => {
+      await host.call("open", circuit);
+      await host.call("load");
+      const [ours, theirs] = await interleave(both(host, "prove"), options.rounds);
+      row(name, `warm proof, ${circuit}`, ms(ours), ms(theirs), atLeast(theirs / ours, floor));
+      bars.push({ label: `${circuit}, ${name}`, ours, theirs });
+      if (circuit === "semaphore-32") {
+        const [ours, theirs] = await interleave(both(host, "verify"), 5 * options.rounds, 5);
+        row(name, `verification, ${circuit}`, ms(ours), ms(theirs), atLeast(theirs / ours, 2));
+      } else if (circuit === "dense-16") {
+        const [load] = await interleave([() => host.call("load")], options.rounds, 0);
+        row(name, `loadProver ÷ our warm proof, ${circuit}`, ms(load), "", atMost(load / ours, 0.5));
+      }
+    });
+  }
+  for (const circuit of ["semaphore-32", "dense-16"]) {
+    const peak = (library) => () =>
+      withHost(name, "groth16", options, async (host) => {
+        await host.call("open", circuit);
+        if (library === "frumious") await host.call("load");
+        await host.call("prove", library, false);
+        return host.peakMemory();
+      });
+    const [ours, theirs] = await interleave(LIBRARIES.map(peak), 1, 0);
+    row(name, `peak memory, ${circuit}`, megabytes(ours), megabytes(theirs), atMost(ours / theirs, 1));
+  }
+}
+
+async function onCommandLine(options, row) {
+  const both = (circuit, measure, ...args) =>
+    [frumiousCli(options), snarkjsCli].map((cli) => () => {
+      const result = command(cli, workload(circuit), "groth16", ...args, "proof.json", "public.json");
+      checkProof(workload(circuit));
+      return result[measure];
+    });
+  const fullProve = both("semaphore-32", "time", "fullprove", "input.json", "circuit.wasm", "circuit.zkey");
+  const time = await interleave(fullProve, options.rounds);
+  row("CLI", "`fullprove`, semaphore-32, whole process", ...time.map(ms), atLeast(time[1] / time[0], 2.5));
+  const memory = await interleave(both("dense-16", "memory", "prove", "circuit.zkey", "witness.wtns"), 1, 0);
+  row("CLI", "`prove`, dense-16, peak memory", ...memory.map(megabytes), atMost(memory[0] / memory[1], 0.6));
+}
+
+export async function run(options) {
+  for (const circuit of Object.keys(FLOORS)) workload(circuit, options);
+  const row = table("Groth16", "Host", "Measure", "frumious", "snarkjs", "Figure", "Floor");
+  const bars = [];
+  for (const host of HOSTS) await inHost(host, options, row, bars);
+  await onCommandLine(options, row);
+  const kilobytes = (bytes) => `${(bytes / 1000).toFixed(0)} KB`;
+  const download = gzipSync(readFileSync(join(options.dist, "browser.js"))).length;
+  row("Page", "download for BN254 Groth16, gzipped", kilobytes(download), "", atMost(download, 250_000, kilobytes));
+  barChart(options, "groth16.svg", "A warm Groth16 proof (shorter is faster)", bars);
+}

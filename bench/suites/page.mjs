@@ -1,0 +1,61 @@
+// A page without COOP and COEP, where frumious runs in shards.
+import { withHost } from "../lib/hosts.mjs";
+import { interleave } from "../lib/measure.mjs";
+import { loadCircuit, loadProbe, medianTraces } from "../lib/probe.mjs";
+import { replayShards, totalTime } from "../lib/replay.mjs";
+import { atLeast, atMost, ms, percent, table } from "../lib/table.mjs";
+import { workload } from "../lib/workloads.mjs";
+
+const FLOORS = {
+  "semaphore-32": { warm: 3.5, first: 2, repeated: 3 },
+  sha256: { warm: 4, first: 2, repeated: 3 },
+  "dense-16": { warm: 4.5 },
+};
+const LIBRARIES = ["frumious", "snarkjs"];
+const WORKERS = 8;
+
+async function race(options) {
+  const row = table("A page without isolation, in Chromium", "Circuit", "Measure", "frumious", "snarkjs", "Figure", "Floor");
+  let longestTask = 0;
+  const onNewPage = (use) =>
+    withHost("Chromium", "groth16", { ...options, isolated: false }, async (page) => {
+      const result = await use(page);
+      longestTask = Math.max(longestTask, await page.call("longestTaskOfOurs"));
+      return result;
+    });
+
+  for (const [circuit, floors] of Object.entries(FLOORS)) {
+    const report = (measure, [ours, theirs], floor) => row(circuit, measure, ms(ours), ms(theirs), atLeast(theirs / ours, floor));
+    await onNewPage(async (page) => {
+      const both = (action) => interleave(LIBRARIES.map((library) => () => page.call(action, library)), options.rounds);
+      await page.call("open", circuit);
+      await page.call("load");
+      const { mode, threads } = await page.call("runtime");
+      if (threads > 1 && mode !== "sharded") throw new Error(`The page ran in the ${mode} mode.`);
+      report("warm proof from a witness", await both("prove"), floors.warm);
+      if (floors.repeated) report("`fullProve`, repeated", await both("fullProve"), floors.repeated);
+    });
+    if (!floors.first) continue;
+    const first = (library) => () => onNewPage((page) => page.call("open", circuit, false).then(() => page.call("fullProve", library)));
+    report("`fullProve`, first call on a new page", await interleave(LIBRARIES.map(first), options.rounds, 0), floors.first);
+  }
+  row("all", "longest main-thread task", "", "", atMost(longestTask, 50, (time) => (time ? ms(time) : "none over 50 ms")));
+}
+
+function predict(probe, options) {
+  const row = table(`Sharded mode on ${WORKERS} workers: a prediction`, "Circuit", "Time", "Efficiency", "Floor");
+  for (const name of Object.keys(FLOORS)) {
+    const [whole, sharded] = [1, WORKERS].map((shards) => loadCircuit(probe, workload(name), shards));
+    const [alone, inShards] = medianTraces([() => whole.prove(1), () => sharded.proveInShards()], options.rounds);
+    for (const circuit of [whole, sharded]) circuit.free();
+    const time = replayShards(inShards);
+    row(name, ms(time), atLeast(totalTime(alone) / WORKERS / time, name === "dense-16" ? 0.6 : undefined, percent));
+  }
+}
+
+export async function run(options) {
+  for (const circuit of Object.keys(FLOORS)) workload(circuit, options);
+  const probe = await loadProbe();
+  await race(options);
+  predict(probe, options);
+}
