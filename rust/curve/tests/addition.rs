@@ -45,8 +45,7 @@ fn equal_opposite_and_infinite_operands<C: Curve, A: SWCurveConfig>() {
 fn subgroup_membership<C: Curve, A: SWCurveConfig>() {
     let (members, others) = (points::<A>(6, 1), curve_points::<A>(6));
     // Plain double-and-add: arkworks' own multiplication assumes the subgroup.
-    let times_order =
-        |point: &ArkPoint<A>| ark_ec::scalar_mul::sw_double_and_add_affine(point, A::ScalarField::MODULUS);
+    let times_order = |point: &ArkPoint<A>| ark_ec::scalar_mul::double_and_add_affine(point, A::ScalarField::MODULUS);
     let torsion: Vec<_> =
         others.iter().map(|point| times_order(point).into_affine()).filter(|t| !t.is_zero()).collect();
     let spiked = torsion.iter().zip(&members).map(|(t, member)| (*t + member).into_affine());

@@ -103,13 +103,9 @@ impl<'a, E: Family, S: Source + ?Sized> ArkworksFile<'a, E, S> {
         Ok(Self { key, circuit, compress, family: PhantomData })
     }
 
-    /// An upper bound on the bytes that loading a shard and proving with it allocate.
-    pub fn bytes(&self, shard: Shard, threads: usize) -> u64 {
-        self.key.bytes::<E>(shard, threads) + 3 * crate::PIECE as u64
-    }
-
     /// Reads one shard of the key. Every base is checked to be on its curve.
     pub async fn read(mut self, shard: Shard, work: Work<'_>) -> Result<ProvingKey<E>, Error> {
+        self.key.reserve::<E>(shard, work.threads())?;
         let (mut matrices, compress) = (None, self.compress);
         if shard.has_chain() {
             matrices = Some(self.circuit.matrices(2, self.key.shape.domain, work.part(0.1)).await?);

@@ -6,6 +6,7 @@
 pub mod arkworks;
 mod container;
 mod error;
+pub mod heap;
 mod key;
 pub mod packed;
 pub mod plain;

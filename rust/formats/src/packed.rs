@@ -12,7 +12,7 @@ use frumious_work::Work;
 use crate::{
     Code, Error, Source,
     container::{Container, Format},
-    points::{Codec, Decoder, Fault, OFF_CURVE, OUT_OF_RANGE, point_size},
+    points::{Codec, Decode, Decoder, Fault, OFF_CURVE, OUT_OF_RANGE, point_size},
 };
 
 const FORMAT: Format = Format {
@@ -118,7 +118,7 @@ impl<C: Curve> Packed<C> {
     async fn read_with<B: Copy + Send, S: Source + ?Sized>(
         &self,
         source: &S,
-        decode: &(dyn Fn(&[u8]) -> Result<Bases<B>, Fault> + Sync),
+        decode: &Decode<'_, B>,
         work: Work<'_>,
     ) -> Result<Bases<B>, Error> {
         let decoder = Decoder { size: self.input_size(), decode };

@@ -30,10 +30,13 @@ pub(crate) fn file_radix<F: PrimeField>() -> F {
     F::from_u64(256).pow(&F::Int::from_u64(F::Int::BYTES as u64))
 }
 
-/// A way to read points of one size. It numbers them from 0 in each call.
+/// Decodes some points, and numbers them from 0.
+pub(crate) type Decode<'a, B> = dyn Fn(&[u8]) -> Result<Bases<B>, Fault> + Sync + 'a;
+
+/// A way to read points of one size.
 pub(crate) struct Decoder<'a, B> {
     pub size: usize,
-    pub decode: &'a (dyn Fn(&[u8]) -> Result<Bases<B>, Fault> + Sync),
+    pub decode: &'a Decode<'a, B>,
 }
 
 impl<B: Copy + Send> Decoder<'_, B> {

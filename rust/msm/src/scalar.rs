@@ -53,11 +53,11 @@ impl<I: Integer> Scalar<I> {
     /// magnitude has.
     #[inline(always)]
     pub(crate) fn digit(&self, Window { start, width }: Window) -> i32 {
-        let visible = width.min(Self::SIGN - start);
-        let with_bit_below = match start {
-            0 => self.0.bits(0, visible) << 1,
-            _ => self.0.bits(start - 1, visible + 1),
-        } as i32;
+        // Without branches, so that all but two loads and three shifts leave a loop over scalars.
+        let (words, from, visible) = (self.0.words(), start.max(1) - 1, width.min(Self::SIGN - start));
+        let word = |index: u32| words[(index as usize / 64).min(words.len() - 1)];
+        let bits = word(from) >> (from % 64) | word(from + 64) << 1 << (63 - from % 64);
+        let with_bit_below = (bits as i32) << (from + 1 - start) & ((2 << visible) - 1);
         let digit = (((with_bit_below << (31 - width)) >> (31 - width)) + 1) >> 1;
         if self.is_negative() { -digit } else { digit }
     }

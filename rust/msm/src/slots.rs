@@ -48,20 +48,19 @@ impl<F: Form> Slots<F> {
 
     #[inline(always)]
     pub fn add(&mut self, slot: usize, point: F::Point) {
-        self.arrive(slot, point);
-        if (0..F::KINDS).any(|kind| self.batches[kind].queued >= self.size) {
+        if self.arrive(slot, point) >= self.size {
             self.flush(self.size);
         }
     }
 
-    /// A point goes into its slot, or into a batch beside the one that was there.
+    /// A point goes into its slot, or into a batch beside the one that was there. Gives that batch's length.
     #[inline(always)]
-    fn arrive(&mut self, slot: usize, point: F::Point) {
+    fn arrive(&mut self, slot: usize, point: F::Point) -> usize {
         self.occupied[slot] ^= true;
         let held = &mut self.points[slot];
         if self.occupied[slot] {
             *held = point;
-            return;
+            return 0;
         }
         let arrival_is_base = F::is_base(&point);
         let batch = &mut self.batches[usize::from(F::is_base(held)) + usize::from(arrival_is_base)];
@@ -70,6 +69,7 @@ impl<F: Form> Slots<F> {
         pair[usize::from(arrival_is_base)] = point;
         batch.targets[batch.queued] = slot as u32;
         batch.queued += 1;
+        batch.queued
     }
 
     /// Adds batches until none has `least` pairs.

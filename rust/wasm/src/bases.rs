@@ -8,7 +8,7 @@ use frumious_curve::{
 };
 use frumious_field::{Integer, PrimeField};
 use frumious_formats::{
-    Code, Error, PIECE,
+    Code, Error, PIECE, heap,
     packed::{Packed, no_edwards_form, read_scalars},
 };
 use frumious_msm::{Coordinates, Scalar, msm};
@@ -17,7 +17,6 @@ use frumious_work::{Control, block_on};
 use wasm_bindgen::prelude::*;
 
 use crate::{
-    heap,
     job::{Context, Job, to_js},
     pool::offload,
 };

@@ -9,7 +9,7 @@ mod bases;
 mod chains;
 #[cfg(feature = "bls12-377")]
 mod edwards;
-mod heap;
+
 mod job;
 mod pool;
 mod prover;
@@ -32,4 +32,10 @@ type Fr = <Curve as frumious_snark::Family>::Fr;
 #[wasm_bindgen]
 pub fn arithmetic() -> String {
     frumious_field::kernel::NAME.into()
+}
+
+/// Grows the heap by up to `bytes`, so that small jobs leave the memory's size alone.
+#[wasm_bindgen(js_name = reserveHeap)]
+pub fn reserve_heap(bytes: f64) -> Result<(), JsValue> {
+    frumious_formats::heap::reserve(bytes as u64).map_err(|error| job::to_js(&error, None))
 }

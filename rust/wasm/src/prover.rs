@@ -14,7 +14,7 @@ use frumious_snark::{
 };
 use wasm_bindgen::prelude::*;
 
-use crate::{Curve, Fr, chains, heap, job::Job, pool::offload};
+use crate::{Curve, Fr, chains, job::Job, pool::offload};
 
 #[derive(Default)]
 struct State {
@@ -66,11 +66,11 @@ impl Prover {
     /// Reads the `.zkey`, and reserves the memory of every later job. Gives the verification key.
     #[wasm_bindgen(js_name = loadKey)]
     pub fn load_key(&self, size: f64) -> Job {
-        let (state, shard, threads) = (self.state.clone(), self.shard, self.threads);
-        Job::new(threads, async move |job| {
+        let (state, shard) = (self.state.clone(), self.shard);
+        Job::new(self.threads, async move |job| {
             let source = job.file(0, size);
             let file = ZkeyFile::open(&source).await?;
-            heap::reserve(file.bytes(shard, threads))?;
+
             Ok(state.keep(file.read(shard, job.control.work()).await?))
         })
     }
@@ -80,14 +80,14 @@ impl Prover {
     #[wasm_bindgen(js_name = loadArkworksKey)]
     pub fn load_arkworks_key(&self, key_size: f64, r1cs_size: f64) -> Job {
         use frumious_formats::{arkworks::ArkworksFile, r1cs::R1csFile};
-        let (state, shard, threads) = (self.state.clone(), self.shard, self.threads);
-        Job::new(threads, async move |job| {
+        let (state, shard) = (self.state.clone(), self.shard);
+        Job::new(self.threads, async move |job| {
             let circuit = job.file(1, r1cs_size);
             let circuit = R1csFile::open(&circuit).await?;
             circuit.expect_field::<Fr>()?;
             let key = job.file(0, key_size);
             let file = ArkworksFile::open(&key, circuit).await?;
-            heap::reserve(file.bytes(shard, threads))?;
+
             Ok(state.keep(file.read(shard, job.control.work()).await?))
         })
     }

@@ -3,7 +3,7 @@
 use frumious_formats::{r1cs::R1csFile, zkey};
 use wasm_bindgen::prelude::*;
 
-use crate::{Curve, heap, job::Job};
+use crate::{Curve, job::Job};
 
 /// Reads a `.r1cs`, and hands out a `.zkey` in pieces.
 #[wasm_bindgen]
@@ -11,7 +11,7 @@ pub fn setup(threads: u32, size: f64) -> Job {
     Job::new(threads as usize, async move |job| {
         let source = job.file(0, size);
         let circuit = R1csFile::open(&source).await?;
-        heap::reserve(zkey::setup_bytes::<Curve, _>(&circuit, threads as usize)?)?;
+
         zkey::setup::<Curve, _>(circuit, &async |bytes| job.write(bytes).await, job.control.work()).await?;
         Ok(Vec::new())
     })

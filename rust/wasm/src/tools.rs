@@ -3,14 +3,14 @@
 use std::cell::RefCell;
 
 use frumious_field::Field;
-use frumious_formats::{Code, Error, PIECE, Source, plain, r1cs::R1csFile, wtns::WitnessFile, zkey::ZkeyFile};
+use frumious_formats::{Code, Error, PIECE, Source, heap, plain, r1cs::R1csFile, wtns::WitnessFile, zkey::ZkeyFile};
 use frumious_snark::groth16::Verifier;
 use frumious_work::{Control, block_on};
 use sha2::{Digest, Sha256};
 use wasm_bindgen::prelude::*;
 
 use crate::{
-    Curve, Fr, heap,
+    Curve, Fr,
     job::{Job, to_js},
 };
 
@@ -20,7 +20,7 @@ pub fn read_verification_key(size: f64) -> Job {
     Job::new(1, async move |job| {
         let source = job.file(0, size);
         let file = ZkeyFile::<Curve, _>::open(&source).await?;
-        heap::reserve(file.verifier_bytes())?;
+
         Ok(plain::encode_verifier(&file.read_verifier(job.control.work()).await?))
     })
 }

@@ -86,16 +86,17 @@ impl<C: Curve> Form for BatchAffine<C> {
         for (pack, step) in pairs.chunks_exact_mut(width).zip(steps).rev() {
             let inverse_norm = inverse.mul(&step.prefix);
             inverse = inverse.mul(&step.norm);
-            let (x1, x2, y1) = (xs(pack, 0), xs(pack, 1), ys(pack, 0));
+            // Coordinates are gathered where they are used: V8 would hold their raw rows on the stack across the calls.
             let slope = if step.same_x == 0 {
-                ys(pack, 1).sub(&y1).divide(&x2.sub(&x1), &inverse_norm)
+                ys(pack, 1).sub(&ys(pack, 0)).divide(&xs(pack, 1).sub(&xs(pack, 0)), &inverse_norm)
             } else {
                 let (rise, run, _) = slope_with_tangents(pack, step.same_x);
                 rise.divide(&run, &inverse_norm)
             };
-            let x3 = slope.square().sub(&x1).sub(&x2).reduce();
+            let (square, x1) = (slope.square(), xs(pack, 0));
+            let x3 = square.sub(&x1).sub(&xs(pack, 1)).reduce();
             x3.scatter(pack, |pack, lane| &mut pack[lane][0].x);
-            let y3 = slope.mul(&x1.sub(&x3)).sub(&y1).reduce();
+            let y3 = slope.mul(&x1.sub(&x3)).sub(&ys(pack, 0)).reduce();
             y3.scatter(pack, |pack, lane| &mut pack[lane][0].y);
         }
     }

@@ -4,7 +4,7 @@ mod read;
 mod write;
 
 pub use read::ZkeyFile;
-pub use write::{setup, setup_bytes};
+pub use write::setup;
 
 const PROTOCOL: u32 = 1;
 const HEADER: u32 = 2;

@@ -90,16 +90,6 @@ impl<'a, E: Family, S: Source + ?Sized> ZkeyFile<'a, E, S> {
         Ok(Self { key, family: PhantomData })
     }
 
-    /// An upper bound on the bytes that [`read_verifier`](Self::read_verifier) allocates.
-    pub fn verifier_bytes(&self) -> u64 {
-        self.key.verifier_bytes::<E>()
-    }
-
-    /// An upper bound on the bytes that loading a shard and proving with it allocate.
-    pub fn bytes(&self, shard: Shard, threads: usize) -> u64 {
-        self.key.bytes::<E>(shard, threads)
-    }
-
     /// Reads and checks the verifying key.
     pub async fn read_verifier(mut self, work: Work<'_>) -> Result<Verifier<E>, Error> {
         with_decoders::<E, _>(async |decoders| self.key.read_verifier(decoders, work).await).await
@@ -107,6 +97,7 @@ impl<'a, E: Family, S: Source + ?Sized> ZkeyFile<'a, E, S> {
 
     /// Reads one shard of the key. Every base is checked to be on its curve.
     pub async fn read(mut self, shard: Shard, work: Work<'_>) -> Result<ProvingKey<E>, Error> {
+        self.key.reserve::<E>(shard, work.threads())?;
         let (mut matrices, mut share) = (None, 0.0);
         if shard.has_chain() {
             let entries = self.key.entries as f64;

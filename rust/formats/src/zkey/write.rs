@@ -12,19 +12,13 @@ use frumious_work::Work;
 
 use super::{A, B, B_IN_G1, C, CEREMONY, COEFFICIENTS, GROTH16, H, HEADER, INPUTS, PROTOCOL, entry_size};
 use crate::{
-    Error, PIECE, Source,
+    Error, PIECE, Source, heap,
     points::{Codec, file_radix, point_size},
     r1cs::R1csFile,
 };
 
 /// The points of one task.
 const TASK: usize = 1024;
-
-/// An upper bound on the bytes that [`setup`] allocates.
-pub fn setup_bytes<E: Family, S: Source + ?Sized>(circuit: &R1csFile<S>, threads: usize) -> Result<u64, Error> {
-    Ok(SetupBuilder::<E>::bytes(&circuit.shape::<E::Fr>()?, circuit.entries_with_inputs())
-        + (6 + 3 * threads) as u64 * PIECE as u64)
-}
 
 fn words(values: &[usize]) -> Vec<u8> {
     values.iter().flat_map(|&value| (value as u32).to_le_bytes()).collect()
@@ -50,6 +44,8 @@ pub async fn setup<E: Family, S: Source + ?Sized>(
     work: Work<'_>,
 ) -> Result<(), Error> {
     let shape = circuit.shape::<E::Fr>()?;
+    let pieces = (6 + 3 * work.threads() as u64) * PIECE as u64;
+    heap::reserve(SetupBuilder::<E>::bytes(&shape, circuit.entries_with_inputs()) + pieces)?;
     let (mut builder, mut entries) = (SetupBuilder::<E>::new(shape, circuit.entries_with_inputs()), 0);
     let mut terms = circuit.terms::<E::Fr>(true, work.part(0.04))?;
     while let Some(batch) = terms.next().await? {

@@ -1,14 +1,16 @@
-//! Grows the memory ahead of a job. Lack of memory is then a refusal and not a trap, the memory keeps one size from
+//! Grows a WebAssembly memory ahead of a job. Lack of memory is then a refusal and not a trap, the memory keeps one size from
 //! proof to proof, and it never grows under running threads. Pages that are never touched cost the host nothing.
 
-use frumious_formats::{Code, Error};
-use wasm_bindgen::prelude::*;
+use crate::{Code, Error};
 
 /// One allocation cannot pass 2 GiB.
 const BLOCK: u64 = 1 << 28;
 
-/// Makes sure that `bytes` more can be allocated.
+/// Makes sure that `bytes` more can be allocated. A native heap needs no such care.
 pub fn reserve(bytes: u64) -> Result<(), Error> {
+    if cfg!(not(target_family = "wasm")) {
+        return Ok(());
+    }
     let refusal = || {
         let message = format!(
             "This needs {} MiB of memory, which the host does not give; WebAssembly has at most 4096 MiB. Dispose \
@@ -27,10 +29,4 @@ pub fn reserve(bytes: u64) -> Result<(), Error> {
         blocks.push(std::hint::black_box(block));
     }
     Ok(())
-}
-
-/// Grows the heap by up to `bytes`, so that small jobs leave the memory's size alone.
-#[wasm_bindgen(js_name = reserveHeap)]
-pub fn reserve_heap(bytes: f64) -> Result<(), JsValue> {
-    reserve(bytes as u64).map_err(|error| crate::job::to_js(&error, None))
 }
