@@ -2,6 +2,6 @@ import { setUpAndBuild } from "./lib/set-up.mjs";
 import { main, run } from "./lib/shell.mjs";
 
 await main(async () => {
-  await setUpAndBuild({ codeOnly: true });
+  await setUpAndBuild({ codeOnly: true, onDemand: {} });
   run(process.execPath, ["examples/semaphore.mjs"]);
 });

@@ -5,7 +5,7 @@ import { main, run, runTool } from "./lib/shell.mjs";
 
 const cargo = (...args) => run(process.execPath, ["scripts/cargo.mjs", ...args]);
 const packages = (...names) => names.map((name) => `--package=frumious-${name}`);
-const ARITHMETIC = packages("field", "curve", "msm", "poly", "snark");
+const ARITHMETIC = packages("field", "curve", "msm", "poly", "snark", "formats");
 const DENY_WARNINGS = ["--", "-D", "warnings"];
 
 let built;
@@ -17,8 +17,10 @@ const STAGES = {
     runTool("eslint", ["--max-warnings=0"]);
     cargo("fmt", "--all", "--check");
     cargo("clippy", "--workspace", "--all-targets", ...DENY_WARNINGS);
-    cargo("--simd", "clippy", ...ARITHMETIC, ...packages("formats"), "--all-targets", ...DENY_WARNINGS);
-    cargo("--threads", "clippy", ...packages("wasm"), ...DENY_WARNINGS);
+    cargo("--simd", "clippy", ...ARITHMETIC,  "--all-targets", ...DENY_WARNINGS);
+    for (const features of ["", "bls12-377"]) {
+      cargo("--threads", "clippy", ...packages("wasm"), `--features=${features}`, ...DENY_WARNINGS);
+    }
   },
   rust: () => cargo("test", "--workspace"),
   "rust-wasm": () => cargo("--simd", "test", ...ARITHMETIC, "--tests"),

@@ -1,3 +1,5 @@
+import type { BuildName } from "./engine/binding";
+
 export interface Curve {
   /** As snarkjs writes it in keys and proofs. */
   name: string;
@@ -7,6 +9,9 @@ export interface Curve {
   r: bigint;
   coordinateBytes: number;
   scalarBytes: number;
+  /** The smallest build that proves and verifies from a .zkey, and the one that has everything. */
+  build: BuildName;
+  fullBuild: BuildName;
 }
 
 export const BN254: Curve = {
@@ -16,10 +21,34 @@ export const BN254: Curve = {
   r: 0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001n,
   coordinateBytes: 32,
   scalarBytes: 32,
+  build: "basic",
+  fullBuild: "bn254",
+};
+
+const BLS12_381: Curve = {
+  name: "bls12381",
+  aliases: ["bls12381"],
+  q: 0x1a0111ea397fe69a4b1ba7b6434bacd764774b84f38512bf6730d2a0f6b0f6241eabfffeb153ffffb9feffffffffaaabn,
+  r: 0x73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001n,
+  coordinateBytes: 48,
+  scalarBytes: 32,
+  build: "bls12-381",
+  fullBuild: "bls12-381",
+};
+
+export const BLS12_377: Curve = {
+  name: "bls12377",
+  aliases: ["bls12377"],
+  q: 0x01ae3a4617c510eac63b05c06ca1493b1a22d9f300f5138f1ef3622fba094800170b5d44300000008508c00000000001n,
+  r: 0x12ab655e9a2ca55660b44d1e5c37b00159aa76fed00000010a11800000000001n,
+  coordinateBytes: 48,
+  scalarBytes: 32,
+  build: "bls12-377",
+  fullBuild: "bls12-377",
 };
 
 /** The curves that the engine proves on. */
-export const CURVES = [BN254];
+export const CURVES = [BN254, BLS12_381, BLS12_377];
 
 export function curveNamed(name: unknown): Curve | undefined {
   const alias = typeof name === "string" ? name.toLowerCase().replace(/[^a-z\d]/g, "") : "";

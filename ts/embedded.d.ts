@@ -1,22 +1,25 @@
 // What scripts/lib/package.mjs puts inside each bundle, so that nothing has to be found at run time.
 
 declare module "embedded:wasm" {
-  /** The engine's module: gzip, then base64. */
   const packed: string;
   export default packed;
 }
 
 declare module "embedded:glue" {
-  type StartWorkers = (module: unknown, memory: unknown, builder: import("./engine/binding").PoolBuilder) => unknown;
-  /** The least memory that the module accepts. */
-  export const initialPages: number;
-  /** wasm-bindgen's glue, for one instance. */
-  export function createGlue(startWorkers: StartWorkers): import("./engine/binding").Binding;
+  type Glue = import("./engine/binding").Glue;
+  export const initialPages: Glue["initialPages"];
+  export const createGlue: Glue["createGlue"];
 }
 
 declare module "embedded:worker" {
   const source: string;
   export default source;
+}
+
+declare module "embedded:on-demand" {
+  type Name = Exclude<import("./engine/binding").BuildName, "basic">;
+  const importers: Record<Name, () => Promise<{ default: import("./engine/binding").Build }>>;
+  export default importers;
 }
 
 declare const PACKAGE_VERSION: string;

@@ -2,6 +2,7 @@
 /// <reference path="./embedded.d.ts" />
 
 export { FrumiousError } from "./errors";
+export { setup } from "./groth16/setup";
 export { verify } from "./groth16/verify";
 export { loadProver } from "./prover";
 export { runtime } from "./runtime";

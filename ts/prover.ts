@@ -1,15 +1,14 @@
+import { Calls } from "./calls";
 import { refusal } from "./errors";
 import { LoadedKey } from "./groth16/loaded-key";
 import { checkLoadArguments } from "./load-options";
-import { Queue } from "./queue";
 import { currentSettings } from "./settings";
 import { openFile } from "./source/open";
 import { openPinned } from "./source/pinned";
 import type { InputFile } from "./source/random-access";
-import { CIRCUIT, KEY, WITNESS } from "./source/roles";
+import { CIRCUIT, KEY, type Role, WITNESS } from "./source/roles";
 import { Task } from "./task";
-import { disposed } from "./thread/crew";
-import type { LoadOptions, ProofResult, ProveOptions, Prover, Source } from "./types";
+import type { LoadOptions, ProveOptions, Prover, Source } from "./types";
 import { Calculator } from "./witness/calculator";
 import { flattenInput } from "./witness/input";
 
@@ -17,21 +16,10 @@ import { flattenInput } from "./witness/input";
 const KEY_SHARE_OF_DOWNLOAD = 0.75;
 
 function createProver(key: LoadedKey, calculator: Calculator | undefined, onLog: LoadOptions["onLog"]): Prover {
+  const calls = new Calls();
   // A call gets its witness only when its turn comes, so waiting calls hold no memory.
-  const queue = new Queue();
-  const unfinished = new Set<Task>();
-  let isDisposed = false;
-
-  async function enqueue(task: Task, options: ProveOptions, witness: () => Promise<InputFile>): Promise<ProofResult> {
-    if (isDisposed) throw disposed();
-    const verify = options.verify !== false;
-    unfinished.add(task);
-    try {
-      return await queue.run(task, async () => key.prove(await witness(), verify, task));
-    } finally {
-      unfinished.delete(task);
-    }
-  }
+  const enqueue = (task: Task, { verify }: ProveOptions, witness: () => Promise<InputFile>) =>
+    calls.run(task, async () => key.prove(await witness(), verify !== false, task));
 
   return {
     get verificationKey() {
@@ -53,39 +41,49 @@ function createProver(key: LoadedKey, calculator: Calculator | undefined, onLog:
       ),
 
     async dispose() {
-      isDisposed = true;
-      for (const task of unfinished) task.cancel(disposed());
+      calls.close();
       await Promise.all([key.dispose(), calculator?.dispose()]);
     },
   };
 }
 
-/** Parses a key once, for any number of proofs. With the circuit's `wasm`, the prover can also take plain inputs. */
-export function loadProver(files: { zkey: Source; wasm?: Source }, options: LoadOptions = {}): Promise<Prover> {
-  return Task.run(options, async (task) => {
-    const pins = checkLoadArguments(files, options);
-    const downloaded = { zkey: 0, wasm: files.wasm === undefined ? 1 : 0 };
-    const keyShare = files.wasm === undefined ? 1 : KEY_SHARE_OF_DOWNLOAD;
-    const reportDownload = () => task.report("download", keyShare * downloaded.zkey + (1 - keyShare) * downloaded.wasm);
-    let isDownloading = false;
+/** All of loading a prover but reading its key, which `loadKey` does once `files.zkey` is open and matches its pin. */
+export async function loadProverWith(
+  files: { zkey: Source; wasm?: Source },
+  options: LoadOptions,
+  task: Task,
+  keyRole: Role,
+  loadKey: (opening: Promise<InputFile>) => Promise<LoadedKey>,
+): Promise<Prover> {
+  const pins = checkLoadArguments(files, options);
+  const downloaded = { zkey: 0, wasm: files.wasm === undefined ? 1 : 0 };
+  const keyShare = files.wasm === undefined ? 1 : KEY_SHARE_OF_DOWNLOAD;
+  const reportDownload = () => task.report("download", keyShare * downloaded.zkey + (1 - keyShare) * downloaded.wasm);
+  let isDownloading = false;
 
-    const open = async (which: "zkey" | "wasm") => {
-      const onDownload = (fraction: number) => {
-        isDownloading = true;
-        downloaded[which] = fraction;
-        reportDownload();
-      };
-      const pinning = { sha256: pins[which], cache: options.cache === true, onDownload };
-      const file = await openPinned(files[which], which === "zkey" ? KEY : CIRCUIT, task, pinning);
-      downloaded[which] = 1;
-      if (isDownloading) reportDownload();
-      return file;
+  const open = async (which: "zkey" | "wasm") => {
+    const onDownload = (fraction: number) => {
+      isDownloading = true;
+      downloaded[which] = fraction;
+      reportDownload();
     };
+    const pinning = { sha256: pins[which], cache: options.cache === true, onDownload };
+    const file = await openPinned(files[which], which === "zkey" ? keyRole : CIRCUIT, task, pinning);
+    downloaded[which] = 1;
+    if (isDownloading) reportDownload();
+    return file;
+  };
 
-    const [key, calculator] = await task.all([
-      LoadedKey.load(open("zkey"), currentSettings(), task),
-      files.wasm === undefined ? undefined : Calculator.load(open("wasm"), task),
-    ]);
-    return createProver(key, calculator, options.onLog);
-  });
+  const [key, calculator] = await task.all([
+    loadKey(open("zkey")),
+    files.wasm === undefined ? undefined : Calculator.load(open("wasm"), task),
+  ]);
+  return createProver(key, calculator, options.onLog);
+}
+
+/** Parses a key once, for any number of proofs. The key says which curve it is for; `wasm` is needed by `prove`. */
+export function loadProver(files: { zkey: Source; wasm?: Source }, options: LoadOptions = {}): Promise<Prover> {
+  return Task.run(options, (task) =>
+    loadProverWith(files, options, task, KEY, (opening) => LoadedKey.load(opening, currentSettings(), task)),
+  );
 }

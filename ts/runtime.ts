@@ -1,12 +1,12 @@
 import { plansFor, SINGLE } from "./engine/plan";
+import { latestPlan } from "./engine/team";
 import { sharedUtility } from "./engine/utility";
-import { latestPlan } from "./groth16/loaded-key";
 import { currentSettings } from "./settings";
 import { liveMemoryBytes } from "./thread/thread";
 import type { Mode } from "./types";
 
 /**
- * What is really running: the mode and threads of the latest prover that is alive, or else of the next one.
+ * What is really running: the mode and threads of the latest prover or bases still alive, or else of the next one.
  * `memoryBytes` sums the live wasm memories.
  */
 export async function runtime(): Promise<{
@@ -16,7 +16,7 @@ export async function runtime(): Promise<{
   memory64: boolean;
   memoryBytes: number;
 }> {
-  const { arithmetic, crew } = await sharedUtility();
+  const { arithmetic, crew } = await sharedUtility("basic");
   const [planned = SINGLE] = crew.inPlace ? [] : plansFor(currentSettings());
   const { mode, threads } = latestPlan() ?? planned;
   return { arithmetic, mode, threads, memory64: false, memoryBytes: liveMemoryBytes() };

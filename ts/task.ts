@@ -3,7 +3,7 @@ import { refusal } from "./errors";
 import type { Work } from "./types";
 import { isObject } from "./values";
 
-export type Phase = "download" | "key" | "witness" | "proof";
+export type Phase = "download" | "key" | "witness" | "proof" | "setup" | "bases" | "msm";
 
 /** One public call: its cancellation, its progress and its clean-up. */
 export class Task {

@@ -35,7 +35,7 @@ export interface ProofResult {
 export interface Work {
   /** Rejects the call at once, with the signal's reason. */
   signal?: AbortSignal;
-  /** `phase` is "download", "key", "witness" or "proof". Within a phase, `fraction` rises to 1. */
+  /** `phase` is "download", "key", "witness", "proof", "setup", "bases" or "msm". Within a phase, `fraction` rises to 1. */
   onProgress?: (progress: { phase: string; fraction: number }) => void;
 }
 

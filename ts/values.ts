@@ -55,7 +55,16 @@ export function readNumber(view: DataView, offset: number, width: number): bigin
 
 /** Writes a non-negative number that fits `width` bytes, a multiple of 4, in little-endian order. */
 export function writeNumber(view: DataView, offset: number, width: number, value: bigint): void {
-  for (let at = 0; at < width; at += 4, value >>= 32n) view.setUint32(offset + at, Number(value & 0xffffffffn), true);
+  let at = 0;
+  for (; at + 8 <= width; at += 8, value >>= 64n) view.setBigUint64(offset + at, value, true);
+  if (at < width) view.setUint32(offset + at, Number(value), true);
+}
+
+export function packNumbers(numbers: bigint[], width: number): Uint8Array {
+  const bytes = new Uint8Array(numbers.length * width);
+  const view = viewOf(bytes);
+  numbers.forEach((number, index) => writeNumber(view, index * width, width, number));
+  return bytes;
 }
 
 export function viewOf(bytes: Uint8Array): DataView {

@@ -1,4 +1,4 @@
-import { loadProver, runtime, verify } from "/frumious/browser.js";
+import { loadProver, runtime, verify } from "/frumious/index.browser.js";
 import { semaphoreInput } from "../semaphore-input.mjs";
 import { drawChart, totalOf } from "./chart.js";
 import { ownCircuit, watchForFiles } from "./own-files.js";

@@ -7,15 +7,29 @@ import { thirdPartyNotices } from "./notices.mjs";
 import { root } from "./shell.mjs";
 import { buildWasm } from "./wasm.mjs";
 
+/** The builds that load on demand, with their cargo features. */
+const ON_DEMAND = { bn254: ["full"], "bls12-381": ["bls12-381"], "bls12-377": ["bls12-377"] };
+
+const ENTRY_POINTS = { index: "ts/index.ts", msm: "ts/msm/index.ts", arkworks: "ts/arkworks/index.ts" };
+
 const BUNDLES = [
   { file: "node.js", host: "node", format: "esm", plugins: [importRequiredBuiltins] },
   { file: "node.cjs", host: "node", format: "cjs" },
   { file: "cli.cjs", host: "node", format: "cjs", entry: "ts/cli/main.ts", banner: { js: "#!/usr/bin/env node" } },
   { file: "browser.js", host: "browser", format: "esm", minify: true },
-  { file: "frumious.min.js", host: "browser", format: "iife", minify: true, globalName: "frumious" },
+  {
+    file: "frumious.min.js",
+    host: "browser",
+    format: "iife",
+    minify: true,
+    entry: "ts/index.ts",
+    globalName: "frumious",
+  },
 ];
 
-function bundle({ host, entry = "ts/index.ts", ...options }) {
+const buildFile = (name, host) => `engine-${name}.${host === "node" ? "node.cjs" : "browser.js"}`;
+
+function bundle({ host, entry = "ts/bundle.ts", ...options }) {
   const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   return build({
     absWorkingDir: root,
@@ -31,38 +45,104 @@ function bundle({ host, entry = "ts/index.ts", ...options }) {
   });
 }
 
-async function workerSource(host, glue) {
-  const options = { format: "iife", minify: true, write: false, plugins: [embed({ glue })] };
-  const { outputFiles } = await bundle({ host, entry: `ts/platform/${host}-worker.ts`, ...options });
-  return `export default ${JSON.stringify(outputFiles[0].text)};`;
+/** The sources of the `embedded:` modules that make up one build, for each host. */
+async function sourcesOf(module) {
+  const [wasm, glue] = [wasmSource(module), await glueSource(module)];
+  const forHost = async (host) => {
+    const options = { format: "iife", minify: true, write: false, plugins: [embed({ glue })] };
+    const { outputFiles } = await bundle({ host, entry: `ts/platform/${host}-worker.ts`, ...options });
+    return { wasm, glue, worker: `export default ${JSON.stringify(outputFiles[0].text)};` };
+  };
+  return { node: await forHost("node"), browser: await forHost("browser") };
+}
+
+/** Users' bundlers follow a literal path. A script tag from another origin must resolve it against its own URL. */
+function onDemandSource(host, format) {
+  const locate = (path) => (format === "iife" ? `base ? new URL("${path}", base) : "${path}"` : `"${path}"`);
+  const importers = Object.keys(ON_DEMAND).map(
+    (name) => `"${name}": () => import(${locate(`./${buildFile(name, host)}`)})`,
+  );
+  const base = format === "iife" ? "const base = globalThis.document?.currentScript?.src;" : "";
+  return `${base} export default { ${importers.join(", ")} };`;
+}
+
+async function writeOnDemand(outDir, name, module) {
+  for (const [host, sources] of Object.entries(await sourcesOf(module))) {
+    const entry = "ts/engine/build.ts";
+    const options = {
+      host,
+      entry,
+      minify: true,
+      outfile: join(outDir, buildFile(name, host)),
+      plugins: [embed(sources)],
+    };
+    // Importing CommonJS gives `module.exports` as the default, from Node and from every bundler.
+    const commonJs = { format: "cjs", footer: { js: "module.exports = module.exports.default;" } };
+    await bundle({ ...options, ...(host === "node" ? commonJs : { format: "esm" }) });
+  }
+}
+
+/** For each entry point, the small files that pick its names from a bundle. See ts/bundle.ts. */
+async function writeEntryPoints(outDir) {
+  for (const [name, entry] of Object.entries(ENTRY_POINTS)) {
+    const { metafile } = await bundle({ host: "node", entry, format: "esm", write: false, external: ["embedded:*"] });
+    const names = Object.values(metafile.outputs)[0].exports.join(", ");
+    const [esm, pick] =
+      name === "index"
+        ? [(from) => `export { ${names} } from "${from}";\n`, ""]
+        : [(from) => `import { ${name} } from "${from}";\nexport const { ${names} } = ${name};\n`, `.${name}`];
+    writeFileSync(join(outDir, `${name}.node.js`), esm("./node.js"));
+    writeFileSync(join(outDir, `${name}.browser.js`), esm("./browser.js"));
+    const commonJs = `const { ${names} } = require("./node.cjs")${pick};\nmodule.exports = { ${names} };\n`;
+    writeFileSync(join(outDir, `${name}.node.cjs`), commonJs);
+  }
 }
 
 async function writeDeclarations(outDir) {
   const { generateDtsBundle } = await import("dts-bundle-generator");
-  const entry = { filePath: join(root, "ts/index.ts"), output: { noBanner: true, exportReferencedTypes: false } };
-  const [declarations] = generateDtsBundle([entry], { preferredConfigPath: join(root, "tsconfig.json") });
-  for (const file of ["index.d.ts", "index.d.cts"]) writeFileSync(join(outDir, file), declarations);
+  const output = { noBanner: true, exportReferencedTypes: false };
+  const entries = Object.values(ENTRY_POINTS).map((entry) => ({ filePath: join(root, entry), output }));
+  const declarations = generateDtsBundle(entries, { preferredConfigPath: join(root, "tsconfig.json") });
+  for (const [index, name] of Object.keys(ENTRY_POINTS).entries()) {
+    for (const kind of ["d.ts", "d.cts"]) writeFileSync(join(outDir, `${name}.${kind}`), declarations[index]);
+  }
 }
 
 /**
- * Builds the package's files into `outDir`. `features`, `targetFeatures` and `wasmOpt` go to `buildWasm`;
- * `module`, an earlier result of it, takes their place. `codeOnly` leaves out the types and the notices.
+ * Builds the package's files into `outDir`. `features`, `targetFeatures` and `wasmOpt` go to `buildWasm`.
+ * `module`, an earlier result of it, is used as the basic build, and `onDemand` maps the others' names to theirs;
+ * with `module` alone, or `onDemand: {}`, the others are left out. `codeOnly` leaves out the types and the notices.
  */
-export async function buildPackage({ outDir = join(root, "dist"), codeOnly = false, module, ...wasmOptions } = {}) {
-  module ??= buildWasm(wasmOptions);
-  const [wasm, glue] = [wasmSource(module), await glueSource(module)];
-  const workers = { node: await workerSource("node", glue), browser: await workerSource("browser", glue) };
+export async function buildPackage({
+  outDir = join(root, "dist"),
+  codeOnly = false,
+  module,
+  onDemand,
+  features = [],
+  ...wasmOptions
+} = {}) {
+  const buildWith = (more) => buildWasm({ ...wasmOptions, features: [...features, ...more] });
+  onDemand ??= module
+    ? {}
+    : Object.fromEntries(Object.entries(ON_DEMAND).map(([name, more]) => [name, buildWith(more)]));
+  const sources = await sourcesOf(module ?? buildWith([]));
 
   mkdirSync(outDir, { recursive: true });
   const results = await Promise.all(
-    BUNDLES.map(({ file, plugins = [], ...options }) =>
-      bundle({
+    BUNDLES.map(({ file, plugins = [], ...options }) => {
+      const { host, format } = options;
+      return bundle({
         ...options,
         outfile: join(outDir, file),
-        plugins: [embed({ wasm, glue, worker: workers[options.host] }), ...plugins],
-      }),
-    ),
+        external: ["./engine-*"],
+        // Jest cannot `import()` from CommonJS.
+        supported: { "dynamic-import": format !== "cjs" },
+        plugins: [embed({ ...sources[host], "on-demand": onDemandSource(host, format) }), ...plugins],
+      });
+    }),
   );
+  for (const [name, built] of Object.entries(onDemand)) await writeOnDemand(outDir, name, built);
+  await writeEntryPoints(outDir);
   if (codeOnly) return outDir;
 
   const bundledFiles = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));

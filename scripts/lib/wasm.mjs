@@ -7,7 +7,9 @@ import { fileURLToPath } from "node:url";
 import { root, run, runTool, toStderr } from "./shell.mjs";
 import { RUST_VERSION, sysroot, toolchainEnv } from "./toolchain.mjs";
 
-export const WASM_OPT_FLAGS = ["-O3"];
+// V8 optimises a function only for its next call, so a hot loop must not be inlined into a caller that runs once.
+// The first KiB is the far end of the stack, which lets constant offsets fold into loads and stores.
+export const WASM_OPT_FLAGS = ["-O3", "--one-caller-inline-max-function-size=0", "--low-memory-unused"];
 
 /** For tests and lints of the arithmetic crates, which need no threads. */
 export const SIMD_FLAGS = ["-Ctarget-feature=+simd128"];

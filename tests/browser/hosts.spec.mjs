@@ -75,7 +75,7 @@ test("an app's own worker proves", async ({ page, site }) => {
 for (const [kind, html] of Object.entries({
   "script tag": (cdn) => `<script src="${cdn}/dist/frumious.min.js"></script>`,
   module: (cdn) =>
-    `<script type="module">import * as all from "${cdn}/dist/browser.js"; globalThis.frumious = all;</script>`,
+    `<script type="module">import * as all from "${cdn}/dist/index.browser.js"; globalThis.frumious = all;</script>`,
 })) {
   test(`a ${kind} from a second origin proves on every core`, async ({ page, site }) => {
     const cdn = await site({ headers: { "Access-Control-Allow-Origin": "*" } });

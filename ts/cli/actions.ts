@@ -2,6 +2,7 @@
 import { hasCode, refusal } from "../errors";
 import { solidityCallData } from "../groth16/calldata";
 import { LoadedKey } from "../groth16/loaded-key";
+import { makeKey } from "../groth16/setup";
 import { lacksContribution, readVerificationKey } from "../groth16/verification-key";
 import { TITLES, verifyNamed } from "../groth16/verify";
 import { files } from "../platform/node-files";
@@ -85,6 +86,15 @@ export async function verify({ task }: Context, keyPath: string, signalsPath: st
   if (valid) printPass("OK!");
   else printFail("Invalid proof");
   return valid;
+}
+
+export async function setup({ task }: Context, r1cs: string, zkey: string): Promise<void> {
+  const key = await makeKey(r1cs, task);
+  await files.write(zkey, new Uint8Array(await key.arrayBuffer()));
+  printWarning(
+    "This is a one-party key: whoever ran this setup could forge proofs for it. " +
+      "It is for development, or for a verifier who ran it. Anyone else needs a key from a ceremony.",
+  );
 }
 
 export async function calculateWitness(context: Context, wasm: string, input: string, output: string): Promise<void> {

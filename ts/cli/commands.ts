@@ -37,6 +37,14 @@ export const COMMANDS: Command[] = [
     run: actions.verify,
   },
   {
+    name: "setup",
+    aliases: [],
+    summary: "Make a proving key alone, for development or for a verifier who runs this itself",
+    inputs: ["circuit.r1cs"],
+    outputs: ["circuit.zkey"],
+    run: actions.setup,
+  },
+  {
     name: "wtns calculate",
     aliases: ["wc", "calculatewitness"],
     summary: "Run the circuit on an input, and write the witness",

@@ -23,7 +23,7 @@ export function generalHelp(): string {
 export function commandHelp(command: Command): string {
   return [
     `${command.summary}.`,
-    `Usage: frumious ${usage(command)}\nAliases: ${command.aliases.join(", ")}`,
+    `Usage: frumious ${usage(command)}\nAliases: ${command.aliases.join(", ") || "none"}`,
     OPTIONS,
   ].join("\n\n");
 }

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { runUtilitiesInPlace } from "../engine/utility";
+import { runEnginesInPlace } from "../engine/plan";
 import { FrumiousError, quote } from "../errors";
 import { configure } from "../settings";
 import { lacks } from "../snarkjs/lacking";
@@ -27,7 +27,7 @@ const printPhases: Work["onProgress"] = ({ phase, fraction }) => {
 async function runCommand(command: Command, given: string[], verbose: boolean): Promise<number> {
   const paths = [...command.inputs, ...command.outputs].map((fallback, index) => given[index] ?? fallback);
   await checkOutputs(paths.slice(command.inputs.length), paths.slice(0, command.inputs.length));
-  runUtilitiesInPlace();
+  runEnginesInPlace();
   const onProgress = verbose ? printPhases : await progressBar();
   const passed = await Task.run({ onProgress }, (task) => command.run({ task, verbose }, ...paths));
   return passed === false ? EXIT.failure : EXIT.success;

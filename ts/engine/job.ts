@@ -15,6 +15,7 @@ export async function runJob(
   files: InputFile[],
   task: Task,
   onFraction?: (fraction: number) => void,
+  onPiece?: (piece: Uint8Array<ArrayBuffer>) => void,
 ): Promise<Uint8Array<ArrayBuffer>> {
   task.signal.throwIfAborted();
   const id = nextJobId++;
@@ -24,7 +25,12 @@ export async function runJob(
   const options = { onNote: onFraction, fileNames: files.map(({ name }) => name) };
   try {
     let outcome = await engine.call("startJob", { id, request, fileSizes: files.map(({ size }) => size) }, options);
-    while (outcome && "wanted" in outcome) {
+    while (outcome && !("result" in outcome)) {
+      if ("piece" in outcome) {
+        onPiece?.(outcome.piece);
+        outcome = await engine.call("resumeJob", { id }, options);
+        continue;
+      }
       const window = outcome.wanted;
       await files[window.file]?.readInto(new Uint8Array(window.buffer, 0, window.length), window.offset);
       outcome = await engine.call("resumeJob", { id, window }, { ...options, transfer: [window.buffer] });

@@ -1,14 +1,29 @@
 import { platform } from "#platform";
-import packed from "embedded:wasm";
+import onDemand from "embedded:on-demand";
 import { causeOf, refusal } from "../errors";
+import type { Build, BuildName } from "./binding";
+import basic from "./build";
 
-let compiled: Promise<WebAssembly.Module> | undefined;
+const compiled = new Map<Build, Promise<WebAssembly.Module>>();
 
-async function compile(): Promise<WebAssembly.Module> {
+export async function loadBuild(name: BuildName): Promise<Build> {
+  if (name === "basic") return basic;
   try {
-    return await WebAssembly.compile(await platform.unpack(packed));
+    return (await onDemand[name]()).default;
   } catch (error) {
-    compiled = undefined;
+    throw refusal(
+      "READ_FAILED",
+      `The package's module for ${name} cannot be loaded (${causeOf(error)}). Serve all of dist/ together, ` +
+        "with CORS headers across origins. A service worker can load no such module.",
+    );
+  }
+}
+
+async function compile(build: Build): Promise<WebAssembly.Module> {
+  try {
+    return await WebAssembly.compile(await platform.unpack(build.wasm));
+  } catch (error) {
+    compiled.delete(build);
     throw refusal(
       "UNSUPPORTED_HOST",
       `The prover's WebAssembly cannot be compiled here (${causeOf(error)}). It needs SIMD and atomics ` +
@@ -18,6 +33,10 @@ async function compile(): Promise<WebAssembly.Module> {
 }
 
 /** Compiled once, and shared by every instance, so that each profits from the code that the others made hot. */
-export function engineModule(): Promise<WebAssembly.Module> {
-  return (compiled ??= compile());
+export function moduleOf(build: Build): Promise<WebAssembly.Module> {
+  const module = compiled.get(build) ?? compile(build);
+  compiled.set(build, module);
+  // Callers await it only after their workers have started.
+  module.catch(() => undefined);
+  return module;
 }

@@ -22,3 +22,14 @@ export function plansFor({ mode, threads }: Settings): Plan[] {
   if (mode) return [parallel(mode)];
   return [...(platform.canShareMemory() ? [parallel("shared")] : []), parallel("sharded"), SINGLE];
 }
+
+let inPlace = false;
+
+/** For a command-line process, whose thread has nothing else to do: a worker would only add its start-up time. */
+export function runEnginesInPlace(): void {
+  inPlace = true;
+}
+
+export function enginesRunInPlace(): boolean {
+  return inPlace;
+}

@@ -1,9 +1,12 @@
 // The worker's side of an engine: one instance of the Rust module, and the jobs that run in it.
-import { createGlue, initialPages } from "embedded:glue";
 import { refusal } from "../errors";
 import type { Call } from "../thread/messages";
 import {
   type Binding,
+  type FunctionRequest,
+  type Glue,
+  HAS_BYTES,
+  type OwnerRequest,
   type Job,
   type JobRequest,
   MAX_READ_BYTES,
@@ -21,7 +24,8 @@ export interface EngineOptions {
   maxBytes: number;
   /** Heap to set aside now, so that small jobs never grow the memory. */
   reserveBytes?: number;
-  prover?: { threads: number; shard: number; shards: number };
+  /** The object whose jobs it will run. */
+  owner?: OwnerRequest;
   /** One per pool thread. The memory goes straight to them: a copy on the caller's thread would outlive `dispose`. */
   poolPorts?: MessagePort[];
 }
@@ -35,7 +39,8 @@ export interface Window {
 }
 
 /** A job that was ended early has no outcome. */
-export type Outcome = { result: Uint8Array<ArrayBuffer> } | { wanted: Window } | undefined;
+export type Outcome =
+  { result: Uint8Array<ArrayBuffer> } | { piece: Uint8Array<ArrayBuffer> } | { wanted: Window } | undefined;
 
 interface Running {
   job: Job;
@@ -49,7 +54,7 @@ interface PoolInvitation {
 }
 
 /** iOS refuses a large maximum, even though none of it is used yet. */
-function createMemory(maxBytes: number): WebAssembly.Memory {
+function createMemory(initialPages: number, maxBytes: number): WebAssembly.Memory {
   for (let maximum = Math.ceil(maxBytes / PAGE_BYTES); maximum >= initialPages; maximum = Math.floor(maximum * 0.75)) {
     try {
       return new WebAssembly.Memory({ initial: initialPages, maximum, shared: true });
@@ -70,16 +75,22 @@ function present<T>(value: T | undefined): T {
   return value;
 }
 
+function invoke(target: object, [name, ...args]: JobRequest | FunctionRequest): unknown {
+  return (target as Record<typeof name, (...all: unknown[]) => unknown>)[name](...args);
+}
+
 export class EngineService {
   readonly #jobs = new Map<number, Running>();
   readonly #nextTask: () => Promise<void>;
+  readonly #glue: Glue;
   #binding: Binding | undefined;
   #memory: WebAssembly.Memory | undefined;
-  #prover: InstanceType<Binding["Prover"]> | undefined;
-  #pool: { builder: PoolBuilder; prover: EngineOptions["prover"] } | undefined;
+  #owner: { forget?(): void } | undefined;
+  #pool: { builder: PoolBuilder; ports: MessagePort[]; owner: OwnerRequest | undefined } | undefined;
   #spareBuffer: ArrayBuffer | undefined;
 
-  constructor(nextTask: () => Promise<void>) {
+  constructor(glue: Glue, nextTask: () => Promise<void>) {
+    this.#glue = glue;
     this.#nextTask = nextTask;
   }
 
@@ -88,10 +99,10 @@ export class EngineService {
   }
 
   /** Returns the name of the arithmetic. With a pool, `buildPool` must follow once its threads have joined. */
-  open({ module, maxBytes, reserveBytes, prover, poolPorts = [] }: EngineOptions): string {
-    const memory = (this.#memory = createMemory(maxBytes));
-    const binding = (this.#binding = createGlue((_module, _memory, builder) => {
-      this.#pool = { builder, prover };
+  open({ module, maxBytes, reserveBytes, owner, poolPorts = [] }: EngineOptions): string {
+    const memory = (this.#memory = createMemory(this.#glue.initialPages, maxBytes));
+    const binding = (this.#binding = this.#glue.createGlue((_module, _memory, builder) => {
+      this.#pool = { builder, ports: poolPorts, owner };
       const invitation: PoolInvitation = { memory, receiver: builder.receiver() };
       // Each thread speaks first, because Firefox loses a memory that is sent to a port which is still in transit.
       for (const port of poolPorts) port.onmessage = () => port.postMessage(invitation);
@@ -99,7 +110,7 @@ export class EngineService {
     binding.initSync({ module, memory });
     if (reserveBytes) binding.reserveHeap(reserveBytes);
     if (poolPorts.length > 0) binding.initThreadPool(poolPorts.length);
-    else this.#createProver(prover);
+    else this.#createOwner(owner);
     return binding.arithmetic();
   }
 
@@ -111,28 +122,29 @@ export class EngineService {
       port.postMessage("ready");
     });
     port.close();
-    const binding = createGlue(() => undefined);
+    const binding = this.#glue.createGlue(() => undefined);
     binding.initSync({ module, memory });
     call.afterReply(() => binding.wbg_rayon_start_worker(receiver));
   }
 
   buildPool(): void {
-    const { builder, prover } = present(this.#pool);
+    const { builder, ports, owner } = present(this.#pool);
+    // In place, an open port would keep Node alive.
+    for (const port of ports) port.close();
     builder.build();
-    this.#createProver(prover);
+    this.#createOwner(owner);
   }
 
   startJob(start: { id: number; request: JobRequest; fileSizes: number[] }, call: Call<number>): Promise<Outcome> {
-    const [name, ...args] = start.request;
-    const owner = (this.#prover && name in this.#prover ? this.#prover : present(this.#binding)) as unknown;
-    const job = (owner as Record<typeof name, (...all: unknown[]) => Job>)[name](...args);
+    const [name] = start.request;
+    const job = invoke(this.#owner && name in this.#owner ? this.#owner : present(this.#binding), start.request) as Job;
     this.#jobs.set(start.id, { job, fileSizes: start.fileSizes });
     return this.#advance(start.id, call);
   }
 
-  resumeJob({ id, window }: { id: number; window: Window }, call: Call<number>): Promise<Outcome> {
+  resumeJob({ id, window }: { id: number; window?: Window }, call: Call<number>): Promise<Outcome> {
     const running = this.#jobs.get(id);
-    if (running) {
+    if (running && window) {
       running.window = window;
       supplyFromWindow(running);
     }
@@ -149,15 +161,17 @@ export class EngineService {
   }
 
   forget(): void {
-    this.#prover?.forget();
+    this.#owner?.forget?.();
   }
 
-  verify({ key, publicSignals, proof }: Record<"key" | "publicSignals" | "proof", Uint8Array>): boolean {
-    return present(this.#binding).verify(key, publicSignals, proof);
+  compute(request: FunctionRequest): unknown {
+    return invoke(present(this.#binding), request);
   }
 
-  #createProver(shape: EngineOptions["prover"]): void {
-    if (shape) this.#prover = new (present(this.#binding).Prover)(shape.threads, shape.shard, shape.shards);
+  #createOwner(request: OwnerRequest | undefined): void {
+    if (!request) return;
+    const [name, ...args] = request;
+    this.#owner = Reflect.construct(present(this.#binding)[name], args) as object;
   }
 
   /** Steps until the job is done or needs bytes that are not here. Between steps, `endJob` can come in. */
@@ -168,6 +182,11 @@ export class EngineService {
       if (step === WORKING) {
         call.note(job.fraction());
         await this.#nextTask();
+      } else if (step === HAS_BYTES) {
+        const piece = job.take();
+        call.note(job.fraction());
+        call.transfer(piece.buffer);
+        return { piece };
       } else if (step !== NEEDS_BYTES) {
         const result = job.take();
         this.endJob(id);

@@ -1,18 +1,42 @@
-// Starts the workers and engines that one key lives in.
+// Starts the workers and engines that one key, one set of bases or one long job lives in.
 import { platform } from "#platform";
 import { hasCode, refusal } from "../errors";
 import type { Settings } from "../settings";
+import type { Task } from "../task";
 import { Crew, openOn, openOnOneThread } from "../thread/crew";
 import type { Thread } from "../thread/thread";
 import { GIB, MIB } from "../values";
-import { engineModule } from "./module";
-import { type Plan, plansFor } from "./plan";
+import type { Build, BuildName, OwnerRequest } from "./binding";
+import { loadBuild, moduleOf } from "./module";
+import { enginesRunInPlace, type Plan, plansFor, SINGLE } from "./plan";
 import type { EngineOptions } from "./service";
 
 export interface Team extends Plan {
   crew: Crew;
   /** One per shard. */
   engines: Thread[];
+}
+
+export interface TeamRequest {
+  build: BuildName;
+  settings: Settings;
+  /** The size of what it will load, which bounds its memory. Workers start while this is on its way. */
+  fileBytes: Promise<number> | number;
+  /** The object that each engine keeps. Without one there is nothing to shard. */
+  owner?: (threads: number, shard: number, shards: number) => OwnerRequest;
+}
+
+/** In the order of starting. */
+const teams = new Set<Team>();
+
+/** How the most recent team that is still alive runs. */
+export function latestPlan(): Plan | undefined {
+  return [...teams].findLast(({ crew }) => crew.alive);
+}
+
+export function endTeam(team: Team): Promise<void> {
+  teams.delete(team);
+  return team.crew.end();
 }
 
 /** The most memory that an engine may need for files of this size. It is address space until it is used. */
@@ -31,46 +55,48 @@ async function openPool(engine: Thread, pool: Thread[], options: EngineOptions):
   await engine.call("buildPool", undefined);
 }
 
-function startPlan(plan: Plan, needs: Promise<[WebAssembly.Module, number]>): Promise<Team> {
+function startPlan(plan: Plan, build: Build, { fileBytes, owner }: TeamRequest): Promise<Team> {
   const { mode, threads } = plan;
+  const compiling = moduleOf(build);
   const open = async (crew: Crew): Promise<Team> => {
-    const [module, keyBytes] = await needs;
+    const [module, bytes] = await Promise.all([compiling, fileBytes]);
     if (mode === "shared") {
-      const prover = { threads, shard: 0, shards: 1 };
-      await openPool(crew.first, crew.threads.slice(1), { module, maxBytes: maxBytesFor(keyBytes, threads), prover });
+      const options = { module, maxBytes: maxBytesFor(bytes, threads), owner: owner?.(threads, 0, 1) };
+      await openPool(crew.first, crew.threads.slice(1), options);
       return { ...plan, crew, engines: [crew.first] };
     }
-    const options = (shard: number) => ({
-      module,
-      maxBytes: maxBytesFor(keyBytes),
-      prover: { threads: 1, shard, shards: threads },
-    });
+    const options = (shard: number) => ({ module, maxBytes: maxBytesFor(bytes), owner: owner?.(1, shard, threads) });
     await Promise.all(crew.threads.map((engine, shard) => engine.call("openEngine", options(shard))));
     return { ...plan, crew, engines: crew.threads };
   };
+  if (mode === "single") return openOnOneThread(build, open, enginesRunInPlace());
   // The pool's engine only coordinates, so it is not counted among the threads.
-  return mode === "single"
-    ? openOnOneThread(open)
-    : openOn(Crew.ofWorkers(threads + (mode === "shared" ? 1 : 0)), open);
+  return openOn(Crew.start(build, mode === "shared" ? threads + 1 : threads, enginesRunInPlace()), open);
 }
 
-/** Takes the fastest plan that works here. Workers start, and the module compiles, while the key is on its way. */
-export async function startTeam(settings: Settings, keyBytes: Promise<number>): Promise<Team> {
-  const needs = Promise.all([engineModule(), keyBytes]);
+/** Takes the fastest plan that works here. If the task fails, now or later on, the team is ended. */
+export async function startTeam(request: TeamRequest, task: Task): Promise<Team> {
   // Each plan awaits it, but only after its workers have started.
-  needs.catch(() => undefined);
+  Promise.resolve(request.fileBytes).catch(() => undefined);
+  const build = await loadBuild(request.build);
 
   let failure = "this page is not cross-origin isolated, for which it needs COOP and COEP headers.";
-  for (const plan of plansFor(settings)) {
+  for (const planned of plansFor(request.settings)) {
+    const plan = planned.mode === "sharded" && !request.owner ? SINGLE : planned;
+    if (plan.mode === "shared" && !platform.canShareMemory()) continue;
     try {
-      if (plan.mode !== "shared" || platform.canShareMemory()) return await startPlan(plan, needs);
+      const team = await startPlan(plan, build, request);
+      teams.add(team);
+      task.onCancel(() => void endTeam(team));
+      return team;
     } catch (error) {
       if (!hasCode(error, "WORKER_FAILED") || plan.mode === "single") throw error;
       failure = "its workers could not be started.";
     }
   }
+  const remedy = "Leave the mode out of configure to get one that can.";
   throw refusal(
     "UNSUPPORTED_HOST",
-    `The mode "${String(settings.mode)}" cannot run here: ${failure} Leave the mode out of configure to get one that can.`,
+    `The mode "${String(request.settings.mode)}" cannot run here: ${failure} ${remedy}`,
   );
 }

@@ -7,7 +7,7 @@ export function solidityCallData(proof: unknown, publicSignals: unknown, names: 
   const coordinates = proofFromJson(proof, names.proof);
   const signals = signalsFromJson(publicSignals, names.publicSignals);
   const words = (numbers: bigint[] | undefined, name: string) => {
-    if (!numbers || !allBelow(numbers, 2n ** 256n)) {
+    if (!numbers || !allBelow(numbers, 2n ** 384n)) {
       throw refusal("INVALID_PROOF", `${name} holds a point or number that no Solidity verifier can take.`);
     }
     return numbers.map((number) => `"0x${number.toString(16).padStart(64, "0")}"`);

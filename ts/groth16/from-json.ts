@@ -90,7 +90,7 @@ export function keyFromJson(value: unknown, name: string): { curve: Curve; coord
   if (!curve) {
     throw refusal(
       "UNSUPPORTED_KEY",
-      `${name} is for the curve ${quote(key.curve)}, which frumious lacks. Use snarkjs for it.`,
+      `${name} is for the curve ${quote(key.curve)}, and not for bn128, bls12381 or bls12377.`,
     );
   }
   const { IC, nPublic } = key;

@@ -1,57 +1,66 @@
-import { BN254 } from "../curves";
+import { BN254, type Curve } from "../curves";
+import type { JobRequest, OwnerRequest } from "../engine/binding";
 import { runJob } from "../engine/job";
-import type { Plan } from "../engine/plan";
-import { startTeam, type Team } from "../engine/team";
+import { endTeam, startTeam, type Team } from "../engine/team";
 import { Queue } from "../queue";
 import type { Settings } from "../settings";
+import { curveOfConstraints, curveOfKey } from "../source/curve-of";
 import type { InputFile } from "../source/random-access";
 import type { Task } from "../task";
 import type { ProofResult, VerificationKey } from "../types";
 import { proveSharded } from "./sharded";
 import { keyToJson, proofToJson, signalsToJson } from "./to-json";
 
-/** In the order of loading. */
-const teams = new Set<Team>();
-
-/** How the most recently loaded key that is still alive runs. */
-export function latestPlan(): Plan | undefined {
-  return [...teams].findLast(({ crew }) => crew.alive);
-}
+const owner = (threads: number, shard: number, shards: number): OwnerRequest => ["Prover", threads, shard, shards];
 
 /** A proving key inside its engines. Proofs take turns. */
 export class LoadedKey {
   readonly #queue = new Queue();
   readonly #team: Team;
+  readonly #curve: Curve;
   readonly #record: Uint8Array;
   #verificationKey: VerificationKey | undefined;
 
-  private constructor(team: Team, record: Uint8Array) {
+  private constructor(team: Team, curve: Curve, record: Uint8Array) {
     this.#team = team;
+    this.#curve = curve;
     this.#record = record;
   }
 
-  /** If the task fails, now or later on, the workers are ended. */
+  /** From a .zkey. If the task fails, now or later on, the workers are ended. */
   static async load(opening: Promise<InputFile>, settings: Settings, task: Task): Promise<LoadedKey> {
-    const keyBytes = opening.then(({ size }) => size);
-    const starting = startTeam(settings, keyBytes).then((team) => {
-      task.onCancel(() => {
-        teams.delete(team);
-        void team.crew.end();
-      });
-      return team;
-    });
-    const [file, team] = await task.all([opening, starting]);
+    const fileBytes = opening.then(({ size }) => size);
+    const start = ({ build }: Curve) => startTeam({ build, settings, fileBytes, owner }, task);
+    // Most keys are on BN254, so its workers start before the key has arrived.
+    const [file, curve, early] = await task.all([opening, opening.then(curveOfKey), start(BN254)]);
+    const [team] = curve === BN254 ? [early] : await task.all([start(curve), endTeam(early)]);
+    return LoadedKey.#read(team, curve, ["loadKey", file.size], [file], task);
+  }
 
+  static async loadArkworks(key: InputFile, r1cs: InputFile, settings: Settings, task: Task): Promise<LoadedKey> {
+    const curve = await curveOfConstraints(r1cs);
+    // A compressed key is half the size of a .zkey's points.
+    const team = await startTeam(
+      { build: curve.fullBuild, settings, fileBytes: 2 * (key.size + r1cs.size), owner },
+      task,
+    );
+    return LoadedKey.#read(team, curve, ["loadArkworksKey", key.size, r1cs.size], [key, r1cs], task);
+  }
+
+  static async #read(
+    team: Team,
+    curve: Curve,
+    request: JobRequest,
+    files: InputFile[],
+    task: Task,
+  ): Promise<LoadedKey> {
     task.report("key", 0);
     const meter = task.meters("key", team.engines.length);
     const [record] = await task.all(
-      team.engines.map((engine, shard) =>
-        runJob(engine, ["loadKey", file.size], [file], task, (fraction) => meter(shard, fraction)),
-      ),
+      team.engines.map((engine, shard) => runJob(engine, request, files, task, (fraction) => meter(shard, fraction))),
     );
-    teams.add(team);
     task.report("key", 1);
-    return new LoadedKey(team, record as Uint8Array);
+    return new LoadedKey(team, curve, record as Uint8Array);
   }
 
   get alive(): boolean {
@@ -59,7 +68,7 @@ export class LoadedKey {
   }
 
   get verificationKey(): VerificationKey {
-    return (this.#verificationKey ??= keyToJson(this.#record, BN254));
+    return (this.#verificationKey ??= keyToJson(this.#record, this.#curve));
   }
 
   prove(witness: InputFile, verify: boolean, task: Task): Promise<ProofResult> {
@@ -68,7 +77,7 @@ export class LoadedKey {
         task.report("proof", 0);
         const [signals, proof] = await this.#runJobs(witness, verify, task);
         task.report("proof", 1);
-        return { proof: proofToJson(proof, BN254), publicSignals: signalsToJson(signals, BN254) };
+        return { proof: proofToJson(proof, this.#curve), publicSignals: signalsToJson(signals, this.#curve) };
       } catch (error) {
         await Promise.allSettled(this.#team.engines.map((engine) => engine.call("forget", undefined)));
         throw error;
@@ -77,8 +86,7 @@ export class LoadedKey {
   }
 
   dispose(): Promise<void> {
-    teams.delete(this.#team);
-    return this.#team.crew.end();
+    return endTeam(this.#team);
   }
 
   async #runJobs(witness: InputFile, verify: boolean, task: Task): Promise<[signals: Uint8Array, proof: Uint8Array]> {

@@ -1,5 +1,5 @@
-import { BN254 } from "../curves";
 import { runSmallJob } from "../engine/utility";
+import { curveOfKey } from "../source/curve-of";
 import { openFile } from "../source/open";
 import { KEY } from "../source/roles";
 import type { Task } from "../task";
@@ -10,7 +10,8 @@ import { keyToJson } from "./to-json";
 /** Reads only the start of the proving key. */
 export async function readVerificationKey(zkey: unknown, task: Task): Promise<VerificationKey> {
   const file = await openFile(zkey, KEY, task);
-  return keyToJson(await runSmallJob(["readVerificationKey", file.size], [file], task), BN254);
+  const curve = await curveOfKey(file);
+  return keyToJson(await runSmallJob(curve.build, ["readVerificationKey", file.size], [file], task), curve);
 }
 
 /** γ = δ until the first contribution, and then anyone can move a proof to any public signals. */

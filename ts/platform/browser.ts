@@ -1,11 +1,10 @@
-import workerSource from "embedded:worker";
 import { fromBlob } from "../source/random-access";
 import type { Reply } from "../thread/messages";
 import { downloads } from "./browser-cache";
 import { nextTask } from "./browser-tasks";
 import type { Platform } from "./platform";
 
-let workerUrl: string | undefined;
+const workerUrls = new Map<string, string>();
 let sharesMemory: boolean | undefined;
 
 /** `crossOriginIsolated` can be true where posting a memory still throws, so this tries it. */
@@ -44,10 +43,11 @@ export const platform: Platform = {
       close: () => Promise.resolve(),
     }),
 
-  spawnWorker(events) {
+  spawnWorker(source, events) {
     // A blob has the page's origin wherever this script came from, and no bundler needs to find it.
-    workerUrl ??= URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
-    const worker = new Worker(workerUrl, { name: "frumious" });
+    const url = workerUrls.get(source) ?? URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+    workerUrls.set(source, url);
+    const worker = new Worker(url, { name: "frumious" });
     worker.onmessage = ({ data }: MessageEvent<Reply>) => events.message(data);
     worker.onmessageerror = () => events.failure("a message from it could not be read");
     worker.onerror = (event) => {

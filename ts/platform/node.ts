@@ -3,7 +3,6 @@ import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import { type Transferable, Worker } from "node:worker_threads";
 import { gunzip } from "node:zlib";
-import workerSource from "embedded:worker";
 import { createOverflowFile, files } from "./node-files";
 import type { Platform } from "./platform";
 
@@ -23,9 +22,9 @@ export const platform: Platform = {
     port2.close();
   },
 
-  spawnWorker(events) {
+  spawnWorker(source, events) {
     // The parent's flags, such as --input-type or a TypeScript loader, would break or slow the worker.
-    const worker = new Worker(workerSource, { eval: true, execArgv: [] });
+    const worker = new Worker(source, { eval: true, execArgv: [] });
     worker.on("message", events.message);
     worker.on("messageerror", (error) => events.failure(error.message));
     worker.on("error", (error) => events.failure(error.message));

@@ -7,7 +7,7 @@ export interface Platform {
   /** Whether a shared memory can be sent to another thread. */
   canShareMemory(): boolean;
   /** May throw, or report a failure later, where workers are forbidden. */
-  spawnWorker(events: LinkEvents): Link;
+  spawnWorker(source: string, events: LinkEvents): Link;
   /** Resolves after the event loop has had a turn, without a timer's delay. */
   nextTask(): Promise<void>;
   /** Decodes base64, then gzip. */

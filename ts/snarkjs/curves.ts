@@ -60,7 +60,7 @@ export function publishCurves(): void {
 
 function found(curve: Curve | undefined): Promise<CurveHandle> {
   if (curve) return Promise.resolve(handleOf(curve));
-  return Promise.reject(refusal("UNSUPPORTED_FEATURE", "frumious has only the curve bn128. Use snarkjs for others."));
+  return Promise.reject(refusal("UNSUPPORTED_FEATURE", "The curves are bn128, bls12381 and bls12377."));
 }
 
 type FindCurve<By> = (by: By, options?: ProverOptions) => Promise<CurveHandle>;

@@ -10,7 +10,7 @@ const LANES = 4;
 
 /** The file's SHA-256. WebCrypto cannot stream, so the engine does it. */
 export async function sha256Of(file: InputFile, task: Task): Promise<string> {
-  return toHex(await runSmallJob(["sha256", file.size], [file], task));
+  return toHex(await runSmallJob("basic", ["sha256", file.size], [file], task));
 }
 
 /** A collision-resistant name for the file's content, good within this process: the hash of its chunks' hashes. */

@@ -15,6 +15,8 @@ const FORMATS = {
   wasm: { pattern: /^\0asm/, what: "a circuit's .wasm module" },
   r1cs: { pattern: /^r1cs/, what: "an .r1cs constraint file" },
   json: { pattern: /^\s*[[{]/, what: "JSON" },
+  // It has no signature. Its first bytes are random, so it is whatever has none of the others.
+  arkworks: { pattern: /^(?!zkey|wtns|r1cs|ptau|\0asm|\s*<[!?a-z]{4}|version |$)/i, what: "an arkworks proving key" },
 } satisfies Record<string, Kind>;
 
 /** What a server or a checkout leaves in a file's place. Any part of a file may be one. */
@@ -60,7 +62,8 @@ export async function checkFormat(file: InputFile, role: Role): Promise<void> {
   const start = await startOf(file);
   const expected = FORMATS[role.format];
   if (expected.pattern.test(start)) return;
-  const kind = [...STAND_INS, ...OTHERS, ...Object.values(FORMATS)].find(({ pattern }) => pattern.test(start));
+  const signed = Object.values(FORMATS).filter((format) => format !== FORMATS.arkworks);
+  const kind = [...STAND_INS, ...OTHERS, ...signed].find(({ pattern }) => pattern.test(start));
   if (kind) throw wrongKind(file, role, kind);
   // The JSON parser can say where the text goes wrong.
   if (role.format === "json") return;

@@ -1,7 +1,7 @@
 import { type ErrorCode, type FrumiousError, refusal } from "../errors";
 import { GIB, MIB } from "../values";
 
-export type Format = "zkey" | "wtns" | "wasm" | "r1cs" | "json";
+export type Format = "zkey" | "wtns" | "wasm" | "r1cs" | "json" | "arkworks";
 
 /** What a file is for. */
 export interface Role {
@@ -14,6 +14,7 @@ export interface Role {
 }
 
 export const KEY: Role = { title: "The proving key", format: "zkey", code: "INVALID_KEY", maxBytes: 16 * GIB };
+export const ARKWORKS_KEY: Role = { ...KEY, format: "arkworks" };
 export const CIRCUIT: Role = { title: "The circuit", format: "wasm", code: "INVALID_CIRCUIT", maxBytes: GIB };
 export const R1CS: Role = { title: "The constraint file", format: "r1cs", code: "INVALID_R1CS", maxBytes: 16 * GIB };
 export const WITNESS: Role = {

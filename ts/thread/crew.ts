@@ -1,4 +1,5 @@
 import { platform } from "#platform";
+import type { Build } from "../engine/binding";
 import { causeOf, type FrumiousError, hasCode, refusal } from "../errors";
 import { linkInPlace } from "./in-place";
 import type { Link, LinkEvents } from "./messages";
@@ -15,12 +16,16 @@ export class Crew {
 
   private constructor(readonly inPlace: boolean) {}
 
-  /** Resolves when every worker has answered, and rejects with WORKER_FAILED if one cannot. */
-  static async ofWorkers(size: number): Promise<Crew> {
-    const crew = new Crew(false);
+  /**
+   * Resolves when every thread has answered, and rejects with WORKER_FAILED if one cannot.
+   * With `inPlace`, the first is the caller's own thread.
+   */
+  static async start(build: Build, size: number, inPlace = false): Promise<Crew> {
+    const crew = new Crew(inPlace);
     const timer = setTimeout(() => crew.#fail("it did not start in time"), START_TIMEOUT_MS);
     try {
-      for (let i = 0; i < size; i++) crew.#add((events) => platform.spawnWorker(events));
+      if (inPlace) crew.#add((events) => linkInPlace(build.glue, events));
+      while (crew.threads.length < size) crew.#add((events) => platform.spawnWorker(build.worker, events));
       await Promise.all(crew.threads.map((thread) => thread.call("ping", undefined)));
       return crew;
     } catch (error) {
@@ -29,12 +34,6 @@ export class Crew {
     } finally {
       clearTimeout(timer);
     }
-  }
-
-  static inPlace(): Crew {
-    const crew = new Crew(true);
-    crew.#add(linkInPlace);
-    return crew;
   }
 
   get alive(): boolean {
@@ -63,7 +62,7 @@ export class Crew {
 }
 
 /** Runs `open` on a crew as soon as it has started, and ends the crew if that fails. */
-export async function openOn<T>(starting: Promise<Crew> | Crew, open: (crew: Crew) => Promise<T>): Promise<T> {
+export async function openOn<T>(starting: Promise<Crew>, open: (crew: Crew) => Promise<T>): Promise<T> {
   const crew = await starting;
   try {
     return await open(crew);
@@ -74,12 +73,12 @@ export async function openOn<T>(starting: Promise<Crew> | Crew, open: (crew: Cre
 }
 
 /** The same for a crew of one: a worker, or the caller's thread where a worker cannot be had. */
-export async function openOnOneThread<T>(open: (crew: Crew) => Promise<T>): Promise<T> {
+export async function openOnOneThread<T>(build: Build, open: (crew: Crew) => Promise<T>, inPlace = false): Promise<T> {
   try {
-    return await openOn(Crew.ofWorkers(1), open);
+    return await openOn(Crew.start(build, 1, inPlace), open);
   } catch (error) {
-    if (!hasCode(error, "WORKER_FAILED")) throw error;
-    return openOn(Crew.inPlace(), open);
+    if (inPlace || !hasCode(error, "WORKER_FAILED")) throw error;
+    return openOnOneThread(build, open, true);
   }
 }
 
@@ -89,5 +88,5 @@ function workerFailure(cause: string): FrumiousError {
 }
 
 export function disposed(): FrumiousError {
-  return refusal("DISPOSED", "This prover has been disposed of. Call loadProver for a new one.");
+  return refusal("DISPOSED", "This has been disposed of. Load it again to go on.");
 }

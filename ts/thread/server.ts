@@ -1,4 +1,5 @@
 // The worker's side: runs the supervisor's calls. Every worker can be an engine, a pool thread or a circuit's host.
+import type { Glue } from "../engine/binding";
 import { EngineService } from "../engine/service";
 import { causeOf, ERROR_CODES } from "../errors";
 import { WitnessService } from "../witness/service";
@@ -14,7 +15,7 @@ function createMethods(engine: EngineService, witness: WitnessService) {
     resumeJob: engine.resumeJob.bind(engine),
     endJob: engine.endJob.bind(engine),
     forget: engine.forget.bind(engine),
-    verify: engine.verify.bind(engine),
+    compute: engine.compute.bind(engine),
     loadCircuit: witness.load.bind(witness),
     calculate: witness.calculate.bind(witness),
   };
@@ -29,10 +30,11 @@ function asRefusal(error: unknown): Refusal | undefined {
 
 /** Returns the handler of requests. Whatever is thrown, other than a refusal, is a crash and ends the worker. */
 export function createServer(
+  glue: Glue,
   post: (reply: Reply, transfer: Transferable[]) => void,
   nextTask: () => Promise<void>,
 ): (request: Request) => void {
-  const engine = new EngineService(nextTask);
+  const engine = new EngineService(glue, nextTask);
   const witness = new WitnessService();
   const methods = createMethods(engine, witness);
   const memoryBytes = () => engine.memoryBytes + witness.memoryBytes;

@@ -1,4 +1,5 @@
 import { platform } from "#platform";
+import basicBuild from "../engine/build";
 import { Queue } from "../queue";
 import { fromBytes, type InputFile, named, readRange } from "../source/random-access";
 import type { Task } from "../task";
@@ -17,7 +18,7 @@ export interface Witness {
 }
 
 function startCircuit(reading: Promise<CircuitFile>, task: Task): Promise<Crew> {
-  return openOnOneThread(async (crew) => {
+  return openOnOneThread(basicBuild, async (crew) => {
     const { name, bytes } = await reading;
     await untilCancelled(crew, task, () => crew.first.call("loadCircuit", bytes, { fileNames: [name] }));
     return crew;

@@ -1,0 +1,104 @@
+import { Calls } from "../calls";
+import { BLS12_377, type Curve, curveNamed } from "../curves";
+import type { JobRequest } from "../engine/binding";
+import { runJob } from "../engine/job";
+import { endTeam, startTeam, type Team } from "../engine/team";
+import { count, refusal } from "../errors";
+import { currentSettings } from "../settings";
+import { type Phase, Task } from "../task";
+import { concatenate, isList, isObject } from "../values";
+import { edwardsLayout, pack, type Packed, pointLayout, scalarLayout, toPoint, unpack } from "./packing";
+import type { Bases, BasesOptions, EdwardsPoint, Group, Point } from "./types";
+
+const COORDINATES = ["auto", "affine", "xyzz", "edwards"];
+
+function parseGroup(group: unknown): { curve: Curve; degree: 1 | 2 } {
+  const [, name, degree] = /^(bn254|bls12-381|bls12-377)\/g([12])$/.exec(String(group)) ?? [];
+  const curve = curveNamed(name);
+  if (curve) return { curve, degree: degree === "1" ? 1 : 2 };
+  throw refusal(
+    "INVALID_ARGUMENT",
+    'The group must be "bn254", "bls12-381" or "bls12-377", followed by "/g1" or "/g2".',
+  );
+}
+
+/** Gives each engine the same range of the scalars as of the points. */
+function onEachRange(
+  team: Team,
+  list: Packed,
+  request: (size: number, first: number) => JobRequest,
+  phase: Phase,
+  task: Task,
+): Promise<Uint8Array[]> {
+  const { engines } = team;
+  const boundary = (shard: number) => Math.floor((list.length * shard) / engines.length);
+  const meter = task.meters(phase, engines.length);
+  task.report(phase, 0);
+  return task.all(
+    engines.map((engine, shard) => {
+      const file = list.range(boundary(shard), boundary(shard + 1));
+      return runJob(engine, request(file.size, boundary(shard)), [file], task, (fraction) => meter(shard, fraction));
+    }),
+  );
+}
+
+function createBases(team: Team, curve: Curve, degree: 1 | 2, length: number): Bases {
+  const calls = new Calls();
+  return {
+    msm: (scalars, work = {}) =>
+      Task.run(work, (task) => {
+        const packed = pack(scalars, scalarLayout(curve));
+        if (packed.length !== length) {
+          const counts = `${count(length, "point")} and ${count(packed.length, "scalar")}`;
+          throw refusal("INVALID_ARGUMENT", `The lengths are unequal: ${counts}. Give one scalar for each point.`);
+        }
+        return calls.run(task, async () => {
+          const sums = concatenate(await onEachRange(team, packed, (size) => ["msm", size], "msm", task));
+          const sum =
+            team.engines.length === 1 ? sums : await team.crew.first.call("compute", ["sumPoints", degree, sums]);
+          task.report("msm", 1);
+          return toPoint(unpack(sum as Uint8Array, pointLayout(curve, degree)).flat());
+        });
+      }),
+
+    dispose() {
+      calls.close();
+      return endTeam(team);
+    },
+  };
+}
+
+/** Points as objects, or packed: x then y, little-endian, not Montgomery, all zero for infinity. */
+export function loadBases(
+  group: Group,
+  points: Point[] | EdwardsPoint[] | Uint8Array,
+  options: BasesOptions = {},
+): Promise<Bases> {
+  return Task.run(options, async (task) => {
+    const { curve, degree } = parseGroup(group);
+    const { coordinates = "auto" } = options;
+    if (!COORDINATES.includes(coordinates)) {
+      throw refusal("INVALID_ARGUMENT", `The option coordinates must be one of: ${COORDINATES.join(", ")}.`);
+    }
+    const first: unknown = isList(points) && points[0];
+    const isEdwards = isObject(first) && "xy2d" in first;
+    if ((isEdwards || coordinates === "edwards") && !(curve === BLS12_377 && degree === 1)) {
+      throw refusal("INVALID_ARGUMENT", `${group} has no Edwards form. Only bls12-377/g1 has one.`);
+    }
+    const packed = pack(points, isEdwards ? edwardsLayout(curve) : pointLayout(curve, degree));
+
+    const team = await startTeam(
+      {
+        build: curve.fullBuild,
+        settings: currentSettings(),
+        fileBytes: packed.size,
+        owner: (threads) => ["Bases", threads, degree, coordinates],
+      },
+      task,
+    );
+    const check = options.subgroupCheck !== false;
+    await onEachRange(team, packed, (size, firstIndex) => ["load", size, firstIndex, check, isEdwards], "bases", task);
+    task.report("bases", 1);
+    return createBases(team, curve, degree, packed.length);
+  });
+}

@@ -1,0 +1,27 @@
+import type { Work } from "../types";
+
+export type Group = `${"bn254" | "bls12-381" | "bls12-377"}/${"g1" | "g2"}`;
+
+/** Affine; `null` is infinity. G2 coordinates are `[c0, c1]`. */
+export type Point = { x: bigint | [bigint, bigint]; y: bigint | [bigint, bigint] } | null;
+
+/** A BLS12-377 G1 point on the a = -1 Edwards curve, as (y - x, y + x, 2d'xy). */
+export interface EdwardsPoint {
+  yMinusX: bigint;
+  yPlusX: bigint;
+  xy2d: bigint;
+}
+
+export interface BasesOptions extends Work {
+  /** The form of the buckets. "auto" takes the fastest for the group and size; "edwards" is for BLS12-377 G1. */
+  coordinates?: "auto" | "affine" | "xyzz" | "edwards";
+  /** Default true. Turn it off only for points from a trusted file. */
+  subgroupCheck?: boolean;
+}
+
+export interface Bases {
+  /** Scalars as bigints, or packed: 32 bytes each, little-endian. They are taken modulo the group's order. */
+  msm(scalars: bigint[] | Uint8Array, work?: Work): Promise<Point>;
+  /** Ends the workers and frees their memory. Unfinished calls reject. */
+  dispose(): Promise<void>;
+}
