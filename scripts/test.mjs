@@ -17,7 +17,7 @@ const STAGES = {
     runTool("eslint", ["--max-warnings=0"]);
     cargo("fmt", "--all", "--check");
     cargo("clippy", "--workspace", "--all-targets", ...DENY_WARNINGS);
-    cargo("--simd", "clippy", ...ARITHMETIC,  "--all-targets", ...DENY_WARNINGS);
+    cargo("--simd", "clippy", ...ARITHMETIC, "--all-targets", ...DENY_WARNINGS);
     for (const features of ["", "bls12-377"]) {
       cargo("--threads", "clippy", ...packages("wasm"), `--features=${features}`, ...DENY_WARNINGS);
     }

@@ -1,8 +1,9 @@
 // esbuild plugins that put the wasm, its glue and the worker's source inside a bundle. See ts/embedded.d.ts.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import writeFileAtomic from "write-file-atomic";
 
 /** Serves `embedded:NAME` imports from `modules`, a map from names to source code. */
 export function embed(modules) {
@@ -28,8 +29,19 @@ export const importRequiredBuiltins = {
   },
 };
 
-export function wasmSource({ wasm }) {
-  return `export default "${gzipSync(readFileSync(wasm), { level: 9 }).toString("base64")}";`;
+/** Zopfli's gzip is a twentieth smaller than zlib's, but takes seconds, so it is kept beside the module. */
+async function smallestGzip(wasm) {
+  const path = `${wasm}.gz`;
+  if (!existsSync(path)) {
+    const { gzipAsync } = await import("@gfx/zopfli");
+    await writeFileAtomic(path, await gzipAsync(readFileSync(wasm), { numiterations: 2, blocksplittingmax: 0 }));
+  }
+  return readFileSync(path);
+}
+
+export async function wasmSource({ wasm }, smallest) {
+  const gzip = smallest ? await smallestGzip(wasm) : gzipSync(readFileSync(wasm), { level: 9 });
+  return `export default "${gzip.toString("base64")}";`;
 }
 
 /**

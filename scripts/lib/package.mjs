@@ -46,8 +46,8 @@ function bundle({ host, entry = "ts/bundle.ts", ...options }) {
 }
 
 /** The sources of the `embedded:` modules that make up one build, for each host. */
-async function sourcesOf(module) {
-  const [wasm, glue] = [wasmSource(module), await glueSource(module)];
+async function sourcesOf(module, smallest = false) {
+  const [wasm, glue] = [await wasmSource(module, smallest), await glueSource(module)];
   const forHost = async (host) => {
     const options = { format: "iife", minify: true, write: false, plugins: [embed({ glue })] };
     const { outputFiles } = await bundle({ host, entry: `ts/platform/${host}-worker.ts`, ...options });
@@ -111,7 +111,8 @@ async function writeDeclarations(outDir) {
 /**
  * Builds the package's files into `outDir`. `features`, `targetFeatures` and `wasmOpt` go to `buildWasm`.
  * `module`, an earlier result of it, is used as the basic build, and `onDemand` maps the others' names to theirs;
- * with `module` alone, or `onDemand: {}`, the others are left out. `codeOnly` leaves out the types and the notices.
+ * with `module` alone, or `onDemand: {}`, the others are left out. `codeOnly` leaves out the types and the
+ * notices, and compresses the basic build quickly in place of well.
  */
 export async function buildPackage({
   outDir = join(root, "dist"),
@@ -125,7 +126,7 @@ export async function buildPackage({
   onDemand ??= module
     ? {}
     : Object.fromEntries(Object.entries(ON_DEMAND).map(([name, more]) => [name, buildWith(more)]));
-  const sources = await sourcesOf(module ?? buildWith([]));
+  const sources = await sourcesOf(module ?? buildWith([]), !codeOnly);
 
   mkdirSync(outDir, { recursive: true });
   const results = await Promise.all(
@@ -135,6 +136,8 @@ export async function buildPackage({
         ...options,
         outfile: join(outDir, file),
         external: ["./engine-*"],
+        // This puts the base64 first. In the middle of the code it costs a server's gzip 2 KB more.
+        inject: ["embedded:wasm"],
         // Jest cannot `import()` from CommonJS.
         supported: { "dynamic-import": format !== "cjs" },
         plugins: [embed({ ...sources[host], "on-demand": onDemandSource(host, format) }), ...plugins],

@@ -2,9 +2,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { configure, FrumiousError, groth16, loadProver, runtime, verify, wtns, zKey } from "frumious";
+import { configure, FrumiousError, groth16, loadProver, runtime, setup, verify, wtns, zKey } from "frumious";
+import * as arkworks from "frumious/arkworks";
 import * as snarkjs from "snarkjs";
 import { beforeAll, expect, test } from "vitest";
+import { arkworksSetup } from "../support/arkworks.mjs";
 import { legacy, product } from "../support/fixtures.mjs";
 import { cliPath, execute, expectSnarkjsToAccept, proverFor, scratchFolder } from "../support/node.mjs";
 
@@ -77,6 +79,23 @@ test("a constraint file", () =>
   survives(readFileSync(product.r1cs), 100, async (r1cs) => {
     expect(await wtns.check(r1cs, product.wtns)).toBeTypeOf("boolean");
   }));
+
+test("a constraint file, to set up", () =>
+  survives(readFileSync(product.r1cs), 40, async (r1cs) => {
+    expect(await zKey.exportVerificationKey(await setup(r1cs))).toMatchObject({ protocol: "groth16" });
+  }));
+
+test("an arkworks proving key", () => {
+  const { r1cs, wtns: witness } = product;
+  return survives(readFileSync(arkworksSetup("bn128", r1cs, true).provingKey), 60, async (provingKey) => {
+    const prover = await arkworks.loadProver({ provingKey, r1cs });
+    try {
+      await expectSnarkjsToAccept({ key: () => prover.verificationKey }, await prover.proveWitness(witness));
+    } finally {
+      await prover.dispose();
+    }
+  });
+});
 
 test.each([product, legacy])("the module of $name", (circuit) =>
   survives(readFileSync(circuit.wasm), 40, async (wasm) => {

@@ -24,7 +24,7 @@ test("has every function that snarkjs exports, and nothing unplanned", () => {
   const namespaces = Object.keys(snarkjs).filter((name) => name !== "default");
   for (const name of namespaces)
     expect(Object.keys(frumious[name]).sort(), name).toEqual(Object.keys(snarkjs[name]).sort());
-  const own = ["FrumiousError", "configure", "loadProver", "runtime", "verify"];
+  const own = ["FrumiousError", "configure", "loadProver", "runtime", "setup", "verify"];
   expect(Object.keys(frumious).sort()).toEqual([...namespaces, ...own].sort());
 });
 
@@ -81,7 +81,7 @@ test("verify and wtns.check answer, and tell a logger", async () => {
   broken[sectionOffset(broken, 2) + 32] ^= 1;
   expect(await wtns.check(product.r1cs, product.wtns)).toBe(true);
   expect(await wtns.check(product.r1cs, broken)).toBe(false);
-  await expectRefusal(wtns.check(fixture("bls.r1cs"), fixture("bls.wtns")), "UNSUPPORTED_KEY", /bls\.r1cs.*snarkjs/);
+  expect(await wtns.check(fixture("bls.r1cs"), fixture("bls.wtns"))).toBe(true);
   await expectRefusal(wtns.check(product.r1cs, silent.wtns), "WITNESS_MISMATCH", /silent\.wtns/);
   await expectRefusal(groth16.prove(product.wtns, product.wtns), "INVALID_KEY", /right order/);
 });
@@ -93,6 +93,7 @@ test("curves are found by name and by modulus", async () => {
     curves.getCurveFromR(R),
   ]);
   for (const curve of found) expect(curve).toMatchObject({ name: "bn128", q: Q, r: R });
+  expect((await curves.getCurveFromName("BLS12-381")).name).toBe("bls12381");
   await expectRefusal(curves.getCurveFromName("secp256k1"), "UNSUPPORTED_FEATURE");
 });
 

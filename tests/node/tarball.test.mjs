@@ -10,14 +10,20 @@ import { fixture, product, readJson } from "../support/fixtures.mjs";
 import { execute, expectSnarkjsToAccept } from "../support/node.mjs";
 
 const { input, wasm, zkey } = product;
-const PROVE = `groth16.fullProve(...${JSON.stringify([input, wasm, zkey])}).then((result) => console.log(JSON.stringify(result)));`;
+// The sum needs a build that loads on demand.
+const PROVE = `loadBases("bn254/g1", [{ x: 1n, y: 2n }]).then((bases) => bases.msm([1n])).then(({ y }) => y === 2n || process.exit(1));
+  groth16.fullProve(...${JSON.stringify([input, wasm, zkey])}).then((result) => console.log(JSON.stringify(result)));`;
 
 const TYPED = `import { groth16, loadProver, wtns, verify, FrumiousError, type Groth16Proof, type Prover } from "frumious";
+  import { serialize } from "frumious/arkworks";
+  import { loadBases, type Point } from "frumious/msm";
   export async function main(): Promise<boolean> {
     const witness = { type: "mem" };
     await wtns.calculate({ a: 1n, b: [["2"]], p: { x: true } }, "c.wasm", witness);
     const proof: Groth16Proof = (await groth16.prove("c.zkey", witness, console, { singleThread: true })).proof;
     const prover: Prover = await loadProver({ zkey: [new Uint8Array(), new Blob([])] }, { sha256: { zkey: "" } });
+    const sum: Point = await (await loadBases("bls12-377/g1", [null], { coordinates: "edwards" })).msm([1n]);
+    await serialize(proof, { compressed: sum === null });
     // @ts-expect-error The key is required.
     await loadProver({}).catch((error) => error instanceof FrumiousError && error.code);
     return verify(prover.verificationKey, [], proof);
@@ -28,8 +34,8 @@ const installed = (...path) => join(app.folder, "node_modules", "frumious", ...p
 
 beforeAll(() => {
   const files = {
-    "prove.mjs": `import { groth16 } from "frumious"; ${PROVE}`,
-    "prove.cjs": `const { groth16 } = require("frumious"); ${PROVE}`,
+    "prove.mjs": `import { groth16 } from "frumious"; import { loadBases } from "frumious/msm"; ${PROVE}`,
+    "prove.cjs": `const { groth16 } = require("frumious"); const { loadBases } = require("frumious/msm"); ${PROVE}`,
     "typed.mts": TYPED,
     "typed.cts": TYPED,
   };

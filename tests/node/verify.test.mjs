@@ -86,6 +86,6 @@ test("refuses a key that is corrupt or foreign", async () => {
     expectRefusal(verify({ ...key, ...change }, publicSignals, proof), ...refusal);
   await refuses({ vk_alpha_1: ["1", "3", "1"] }, "INVALID_KEY", /^The verification key/);
   await refuses({ IC: key.IC.slice(1) }, "INVALID_KEY", /nPublic/);
-  await refuses({ curve: "bls12381" }, "UNSUPPORTED_KEY", /bls12381.*snarkjs/);
+  await refuses({ curve: "bw6761" }, "UNSUPPORTED_KEY", /bw6761/);
   await expectRefusal(verify({ protocol: "plonk" }, publicSignals, proof), "UNSUPPORTED_KEY", /plonk.*snarkjs/);
 });

@@ -9,11 +9,13 @@ import { freePort, whileRunning } from "../support/processes.mjs";
 
 const circuit = semaphore(4);
 const PUBLIC = { "public/c.zkey": readFileSync(circuit.zkey), "public/c.wasm": readFileSync(circuit.wasm) };
-const IMPORT = 'import { groth16, runtime } from "frumious";';
+const IMPORT = 'import { groth16, runtime } from "frumious"; import { loadBases } from "frumious/msm";';
 const fullProve = (folder) =>
   `groth16.fullProve(${JSON.stringify(circuit.input)}, "${folder}/c.wasm", "${folder}/c.zkey")`;
-const PROVE = `${fullProve("")}.then(async (result) => ({ ...result, ...(await runtime()) }), String)
-  .then((report) => { window.report = report; });`;
+// The sum needs a build that loads on demand.
+const SUM = 'String((await (await loadBases("bn254/g1", [{ x: 1n, y: 2n }])).msm([1n])).y)';
+const PROVE = `${fullProve("")}.then(async (result) => ({ ...result, ...(await runtime()), y: ${SUM} }))
+  .catch(String).then((report) => { window.report = report; });`;
 
 let app;
 test.beforeEach(({ page }) => pretendCores(page, 2));
@@ -22,7 +24,7 @@ test.afterEach(() => app?.remove());
 async function expectProof(page, url) {
   await expect(() => page.goto(url)).toPass({ timeout: 120_000 });
   const report = await (await page.waitForFunction(() => window.report, undefined, { timeout: 120_000 })).jsonValue();
-  expect(report).toMatchObject({ mode: "sharded", threads: 2 });
+  expect(report).toMatchObject({ mode: "sharded", threads: 2, y: "2" });
   await expectSnarkjsToAccept(circuit, report);
 }
 

@@ -36,3 +36,10 @@ export const { product, buses, moody, silent, legacy } = Object.fromEntries(
 export function semaphore(depth) {
   return circuit(semaphoreDir, `semaphore-${depth}`, semaphoreInput(depth), `semaphore-${depth}.json`);
 }
+
+export const CHAIN_INPUT = { seed: "123456789" };
+
+/** Compiled for the curve of this name. It comes without a key. */
+export function chain(curve) {
+  return { ...circuit(fixturesDir, `chain-${curve}`, CHAIN_INPUT, ""), inputPath: fixture("chain.input.json") };
+}

@@ -4,7 +4,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writ
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { root, runTool } from "../../scripts/lib/shell.mjs";
-import { fixturesDir, INPUTS } from "./fixtures.mjs";
+import { CHAIN_INPUT, fixturesDir, INPUTS } from "./fixtures.mjs";
 
 const circuitsDir = join(root, "tests", "circuits");
 const at = (name) => join(fixturesDir, name);
@@ -37,11 +37,17 @@ async function make() {
   compile("bls", "bls12381");
   await wtns.calculate(INPUTS.product, at("bls.wasm"), at("bls.wtns"));
   await curve.terminate();
+
+  writeFileSync(at("chain.input.json"), JSON.stringify(CHAIN_INPUT));
+  for (const prime of ["bn128", "bls12381", "bls12377"]) {
+    cpSync(at("chain.circom"), at(`chain-${prime}.circom`));
+    compile(`chain-${prime}`, prime);
+  }
 }
 
 /** The global set-up of vitest and Playwright. It does nothing if the circuits are unchanged. */
 export default async function makeFixtures() {
-  const hash = createHash("sha256").update(JSON.stringify(INPUTS));
+  const hash = createHash("sha256").update(JSON.stringify([INPUTS, CHAIN_INPUT]));
   const circuits = readdirSync(circuitsDir).map((name) => join(circuitsDir, name));
   for (const file of [...circuits, fileURLToPath(import.meta.url)]) hash.update(readFileSync(file));
   const stamp = at(`made-from-${hash.digest("hex").slice(0, 16)}`);

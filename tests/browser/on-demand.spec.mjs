@@ -1,0 +1,44 @@
+// The builds beyond BN254 Groth16 are fetched when they are needed, and only then.
+import { expect } from "@playwright/test";
+import { onSite, pretendCores, proveAndReport, test } from "../support/browser.mjs";
+import { chain, product } from "../support/fixtures.mjs";
+import { CURVES } from "../support/weierstrass.mjs";
+
+function watchBuilds(page) {
+  const names = [];
+  page.on("request", (request) => names.push(...(/engine-([\w-]+)/.exec(request.url())?.slice(1) ?? [])));
+  return names;
+}
+
+test.beforeEach(({ page }) => pretendCores(page, 3));
+
+test("a script tag from a second origin fetches a curve's build on first use", async ({ page, site }) => {
+  const builds = watchBuilds(page);
+  const cdn = await site({ headers: { "Access-Control-Allow-Origin": "*" } });
+  await page.goto(await site({ routes: { "/": `<script src="${cdn}/dist/frumious.min.js"></script>` } }));
+  expect(await page.evaluate(proveAndReport, onSite(product))).toMatchObject({ valid: true });
+  expect(builds).toEqual([]);
+
+  const circuit = onSite(chain("bls12377"));
+  const makeKey = async (r1cs) => URL.createObjectURL(await globalThis.frumious.setup(r1cs));
+  const zkey = await page.evaluate(makeKey, circuit.wasm.replace(".wasm", ".r1cs"));
+  const report = await page.evaluate(proveAndReport, { ...circuit, zkey });
+  expect(report).toMatchObject({ valid: true, mode: "sharded", proof: { curve: "bls12377" } });
+  expect(builds).toEqual(["bls12-377"]);
+});
+
+for (const [mode, isolated] of Object.entries({ sharded: false, shared: true })) {
+  test(`frumious/msm sums in ${mode} mode`, async ({ page, site }) => {
+    await page.goto(await site({ isolated }));
+    const generator = { x: 1n, y: 2n };
+    const outcome = await page.evaluate(async (point) => {
+      const [{ loadBases }, { runtime }] = await Promise.all([
+        import("/dist/msm.browser.js"),
+        import("/dist/index.browser.js"),
+      ]);
+      const bases = await loadBases("bn254/g1", [point, null, point, point]);
+      return [await bases.msm([2n ** 200n, 9n, -1n, 8n]), (await runtime()).mode];
+    }, generator);
+    expect(outcome).toEqual([CURVES.bn128.multiply(generator, 2n ** 200n + 7n), mode]);
+  });
+}
