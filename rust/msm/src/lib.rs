@@ -4,7 +4,7 @@
 //! for each bit of the scalars, and merges the sums of the tasks. One pass of Horner's rule finishes.
 
 mod bases;
-mod coordinates;
+
 mod multiples;
 mod plan;
 mod scalar;
@@ -12,7 +12,7 @@ mod slots;
 mod window;
 
 pub use bases::Bases;
-pub use coordinates::Coordinates;
+
 use frumious_curve::{
     Affine, Curve, ScalarInt, Xyzz,
     form::{Degenerate, Form},

@@ -11,7 +11,7 @@ use frumious_formats::{
     Code, Error, PIECE, heap,
     packed::{Packed, no_edwards_form, read_scalars},
 };
-use frumious_msm::{Coordinates, Scalar, msm};
+use frumious_msm::{Scalar, msm};
 use frumious_snark::Family;
 use frumious_work::{Control, block_on};
 use wasm_bindgen::prelude::*;
@@ -66,27 +66,22 @@ async fn load<C: Curve>(
 ) -> Result<Box<dyn Loaded>, Error> {
     let (source, work) = (job.file(0, size), job.control.work());
     let count = packed.count(&source)?;
-    let coordinates = match coordinates {
-        "affine" => Coordinates::Affine,
-        "xyzz" => Coordinates::Xyzz,
-        "edwards" => Coordinates::Edwards,
-        _ => Coordinates::fastest::<C>(count),
-    };
     Ok(match coordinates {
-        Coordinates::Affine => {
-            reserve::<BatchAffine<C>>(count, work.threads())?;
-            Box::new(InForm::<BatchAffine<C>> { bases: packed.read(&source, work).await?.into(), count, packed })
-        }
-        Coordinates::Xyzz => {
+        "xyzz" => {
             reserve::<ExtendedJacobian<C>>(count, work.threads())?;
             Box::new(InForm::<ExtendedJacobian<C>> { bases: packed.read(&source, work).await?.into(), count, packed })
         }
-        Coordinates::Edwards => {
+        "edwards" => {
             if const { C::EDWARDS.is_none() } {
                 return Err(no_edwards_form());
             }
             reserve::<Edwards<C>>(count, work.threads())?;
             Box::new(InForm::<Edwards<C>> { bases: packed.read_edwards(&source, work).await?.into(), count, packed })
+        }
+        // Also "auto". Small windows share their inversions, so this form measures fastest at every size.
+        _ => {
+            reserve::<BatchAffine<C>>(count, work.threads())?;
+            Box::new(InForm::<BatchAffine<C>> { bases: packed.read(&source, work).await?.into(), count, packed })
         }
     })
 }
