@@ -27,7 +27,7 @@ async function compile(build: Build): Promise<WebAssembly.Module> {
     throw refusal(
       "UNSUPPORTED_HOST",
       `The prover's WebAssembly cannot be compiled here (${causeOf(error)}). It needs SIMD and atomics ` +
-        "(Node 20, Chrome 91, Firefox 113, Safari 16.4), and 'wasm-unsafe-eval' in any Content-Security-Policy.",
+        "(Node 20, Chrome 100, Firefox 113, Safari 16.4), and 'wasm-unsafe-eval' in any Content-Security-Policy.",
     );
   }
 }
