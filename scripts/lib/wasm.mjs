@@ -3,7 +3,8 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+
+import { isolateWaits } from "./isolate-waits.mjs";
 import { root, run, runTool, toStderr } from "./shell.mjs";
 import { RUST_VERSION, sysroot, toolchainEnv } from "./toolchain.mjs";
 
@@ -45,7 +46,7 @@ function fingerprint(crateDir) {
     ...["Cargo.toml", "Cargo.lock"].map((name) => join(root, name)).filter(existsSync),
     ...sourcesUnder(join(root, "rust")),
     ...sourcesUnder(crateDir),
-    fileURLToPath(import.meta.url),
+    ...["wasm.mjs", "isolate-waits.mjs"].map((name) => join(root, "scripts/lib", name)),
   ]);
   for (const file of [...files].sort()) hash.update(file).update(readFileSync(file));
   return hash.digest("hex");
@@ -74,6 +75,7 @@ export function buildWasm({ crate = "rust/wasm", features = [], targetFeatures =
     stdio: toStderr,
   });
   if (wasmOpt) runTool("wasm-opt", [built.wasm, ...wasmOpt, "-o", built.wasm], { stdio: toStderr });
+  isolateWaits(built.wasm);
   writeFileSync(stamp, inputs);
   return built;
 }

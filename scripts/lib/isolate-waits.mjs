@@ -1,0 +1,24 @@
+// Works around a fault in the baseline compiler of V8 11, which Node 20 has. At `memory.atomic.wait32` it writes eight
+// bytes to a four-byte stack slot, and so zeroes a local of the waiting function: a pool thread may then never wake.
+// Each wait is therefore moved into a function of its own, in which no local is read afterwards.
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { runTool } from "./shell.mjs";
+
+const wait = (offset) => `
+ (func $isolated_wait_${offset} (param i32 i32 i64) (result i32)
+  (memory.atomic.wait32 offset=${offset} (local.get 0) (local.get 1) (local.get 2)))`;
+
+/** Rewrites a module in place. It must be the last step, since inlining would undo it. */
+export function isolateWaits(wasm) {
+  const path = `${wasm}.wat`;
+  const printed = runTool("wasm-opt", [wasm, "--quiet", "--print-features", "--emit-text", "-o", path], { stdio: "pipe" });
+  const offsets = new Set();
+  const text = readFileSync(path, "utf8").replace(/\(memory\.atomic\.wait32(?: offset=(\d+))?/g, (_, offset = "0") => {
+    offsets.add(offset);
+    return `(call $isolated_wait_${offset}`;
+  });
+  const end = text.lastIndexOf("\n)");
+  writeFileSync(path, `${text.slice(0, end)}${[...offsets].map(wait).join("")}\n)\n`);
+  runTool("wasm-opt", [path, "--quiet", ...printed.match(/--enable-\S+/g), "--generate-stack-ir", "--optimize-stack-ir", "-o", wasm]);
+  rmSync(path);
+}
