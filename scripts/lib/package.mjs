@@ -27,16 +27,13 @@ const BUNDLES = [
   },
 ];
 
-/** In the middle of the code, the base64 costs a server's gzip up to 2 KB more than at the start. */
-const wasmFirst = (entry) => ({ contents: `import "embedded:wasm"; export * from "./${entry}";`, resolveDir: root });
-
 const buildFile = (name, host) => `engine-${name}.${host === "node" ? "node.cjs" : "browser.js"}`;
 
-function bundle({ host, entry, ...options }) {
+function bundle({ host, entry = "ts/bundle.ts", ...options }) {
   const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   return build({
     absWorkingDir: root,
-    entryPoints: entry && [entry],
+    entryPoints: [entry],
     bundle: true,
     metafile: true,
     platform: host,
@@ -133,13 +130,12 @@ export async function buildPackage({
 
   mkdirSync(outDir, { recursive: true });
   const results = await Promise.all(
-    BUNDLES.map(({ file, entry = "ts/bundle.ts", plugins = [], ...options }) => {
+    BUNDLES.map(({ file, plugins = [], ...options }) => {
       const { host, format } = options;
       return bundle({
         ...options,
         outfile: join(outDir, file),
         external: ["./engine-*"],
-        ...(host === "browser" ? { stdin: wasmFirst(entry) } : { entry }),
         // Jest cannot `import()` from CommonJS.
         supported: { "dynamic-import": format !== "cjs" },
         plugins: [embed({ ...sources[host], "on-demand": onDemandSource(host, format) }), ...plugins],

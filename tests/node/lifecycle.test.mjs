@@ -1,4 +1,4 @@
-import { configure, loadProver, runtime, verify } from "frumious";
+import { configure, loadProver, runtime, verify, wtns } from "frumious";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { serve } from "../../scripts/lib/server.mjs";
 import { moody, product, semaphore, semaphoreDir } from "../support/fixtures.mjs";
@@ -8,9 +8,9 @@ const large = semaphore(32);
 const memoryBytes = async () => (await runtime()).memoryBytes;
 
 /** Options that call `action(controller)` when `phase` is under way. */
-function during(phase, action, from = Number.MIN_VALUE) {
+function during(phase, action) {
   const controller = new AbortController();
-  const onProgress = (progress) => progress.phase === phase && progress.fraction >= from && action(controller);
+  const onProgress = (progress) => progress.phase === phase && progress.fraction > 0 && action(controller);
   return { signal: controller.signal, onProgress };
 }
 
@@ -48,13 +48,14 @@ describe.each(MODES)("in $mode mode", (settings) => {
   });
 
   test("a worker that dies rejects the call, and takes its peers with it", async () => {
+    const witness = { type: "mem" };
+    await wtns.calculate(large.input, large.wasm, witness);
     const baseline = await memoryBytes();
     const workers = watchWorkers();
-    const prover = await proverFor({ zkey: large.zkey, wasm: large.wasm }, { settings });
-    // The key's workers start before the circuit's.
-    const options = during("proof", () => workers.at(-2).terminate(), 0);
-    await expectRefusal(prover.prove(large.input, options), "WORKER_FAILED", /Load the prover again/);
-    await expectRefusal(prover.prove(large.input), "WORKER_FAILED");
+    const prover = await proverFor({ zkey: large.zkey }, { settings });
+    const options = during("proof", () => workers.at(-1).terminate());
+    await expectRefusal(prover.proveWitness(witness.data, options), "WORKER_FAILED", /Load the prover again/);
+    await expectRefusal(prover.proveWitness(witness.data), "WORKER_FAILED");
     await prover.dispose();
     expect(workers.map(({ threadId }) => threadId)).toEqual(workers.map(() => -1));
     expect(await memoryBytes()).toBe(baseline);
