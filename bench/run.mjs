@@ -23,8 +23,14 @@ await main(async () => {
   if (!/^[1-9]\d*$/.test(values.rounds)) throw new Error("--rounds takes a whole number from 1.");
 
   if (!values.dist) await setUpAndBuild();
-  const options = { rounds: Number(values.rounds), charts: values.charts, dist: resolve(values.dist ?? join(root, "dist")) };
-  console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}, median of ${options.rounds} rounds`);
+  const options = {
+    rounds: Number(values.rounds),
+    charts: values.charts,
+    dist: resolve(values.dist ?? join(root, "dist")),
+  };
+  console.log(
+    `${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}, median of ${options.rounds} rounds`,
+  );
   for (const name of positionals.length > 0 ? positionals : SUITES) {
     const suite = await import(`./suites/${name}.mjs`);
     await suite.run(options);

@@ -4,7 +4,8 @@ import { timed } from "./timed.mjs";
 const { bench } = globalThis;
 const toHex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 const toNumber = (bytes) => BigInt(`0x${toHex(Uint8Array.from(bytes).reverse())}`);
-const chunks = (bytes, size) => Array.from({ length: bytes.length / size }, (_, i) => bytes.subarray(size * i, size * (i + 1)));
+const chunks = (bytes, size) =>
+  Array.from({ length: bytes.length / size }, (_, i) => bytes.subarray(size * i, size * (i + 1)));
 
 let input;
 const contenders = new Map();
@@ -23,19 +24,28 @@ const LIBRARIES = {
     return { run: () => msm.run(), coordinates: (sum) => chunks(sum, width).map(toNumber), dispose: () => msm.free() };
   },
   async ffjavascript({ group, points, scalars, width }) {
-    const { G1, F1 } = await (await bench.snarkjs()).curves.getCurveFromName(group.split("/")[0], { singleThread: true });
+    const { G1, F1 } = await (
+      await bench.snarkjs()
+    ).curves.getCurveFromName(group.split("/")[0], { singleThread: true });
     const bases = await F1.batchToMontgomery(Uint8Array.from(points));
     const coordinates = (sum) => chunks(G1.toAffine(sum), width).map((part) => F1.toObject(part));
     return { run: () => G1.multiExpAffine(bases, scalars), coordinates };
   },
   async "mcl-wasm"({ group, points, scalars, width }, { url }) {
     const { default: mcl } = await import(url);
-    await mcl.init({ bn254: mcl.BN_SNARK1, "bls12-381": mcl.BLS12_381, "bls12-377": mcl.BLS12_377 }[group.split("/")[0]]);
+    await mcl.init(
+      { bn254: mcl.BN_SNARK1, "bls12-381": mcl.BLS12_381, "bls12-377": mcl.BLS12_377 }[group.split("/")[0]],
+    );
     mcl.verifyOrderG1(false);
     const parsed = (value, text) => (value.setStr(text), value);
-    const bases = chunks(points, 2 * width).map((xy) => parsed(new mcl.G1(), `1 ${chunks(xy, width).map(toNumber).join(" ")}`));
+    const bases = chunks(points, 2 * width).map((xy) =>
+      parsed(new mcl.G1(), `1 ${chunks(xy, width).map(toNumber).join(" ")}`),
+    );
     const factors = chunks(scalars, 32).map((scalar) => parsed(new mcl.Fr(), String(toNumber(scalar))));
-    return { run: () => mcl.mulVec(bases, factors), coordinates: (sum) => sum.getStr().split(" ").slice(1).map(BigInt) };
+    return {
+      run: () => mcl.mulVec(bases, factors),
+      coordinates: (sum) => sum.getStr().split(" ").slice(1).map(BigInt),
+    };
   },
   async montgomery({ points, scalars, width }, { url }) {
     const { msm } = await import(url);
@@ -52,7 +62,12 @@ export async function open(group, count, sum) {
   const [points, scalars] = await Promise.all(["points", "scalars"].map((kind) => bench.read(`msm.${kind}`)));
   const expected = Uint8Array.from(sum.match(/../g), (byte) => parseInt(byte, 16));
   const width = group.startsWith("bn254") ? 32 : 48;
-  input = { group, width, points: points.subarray(0, count * expected.length), scalars: scalars.subarray(0, 32 * count) };
+  input = {
+    group,
+    width,
+    points: points.subarray(0, count * expected.length),
+    scalars: scalars.subarray(0, 32 * count),
+  };
   input.expected = chunks(expected, width).map(toNumber).join();
 }
 

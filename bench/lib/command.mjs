@@ -9,11 +9,15 @@ export const frumiousCli = ({ dist }) => join(dist, "cli.cjs");
 /** Runs a command line in `cwd`. Gives its wall time in milliseconds, and its peak resident memory in bytes. */
 export function command(cli, cwd, ...args) {
   const start = performance.now();
-  const { status, output } = spawnSync(process.execPath, ["--require", join(root, "bench/lib/peak.cjs"), cli, ...args], {
-    cwd,
-    stdio: ["ignore", "pipe", "pipe", "pipe"],
-    encoding: "utf8",
-  });
+  const { status, output } = spawnSync(
+    process.execPath,
+    ["--require", join(root, "bench/lib/peak.cjs"), cli, ...args],
+    {
+      cwd,
+      stdio: ["ignore", "pipe", "pipe", "pipe"],
+      encoding: "utf8",
+    },
+  );
   const time = performance.now() - start;
   if (status !== 0) throw new Error(`${cli} ${args.join(" ")} failed: ${output[1]}${output[2]}`);
   return { time, memory: Number(output[3]) };

@@ -7,7 +7,8 @@ const SEED = 123456789n;
 
 const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
 const number = (value) => Buffer.from(value.toString(16).padStart(64, "0"), "hex").reverse();
-const sum = (...terms) => Buffer.concat([words(terms.length), ...terms.flatMap(([wire, k]) => [words(wire), number(k)])]);
+const sum = (...terms) =>
+  Buffer.concat([words(terms.length), ...terms.flatMap(([wire, k]) => [words(wire), number(k)])]);
 
 function container(magic, version, sections) {
   const parts = sections.flatMap((body, i) => [words(i + 1, body.length, 0), body]);

@@ -23,7 +23,12 @@ async function node(script, { dist }) {
 
 async function page(script, { dist, isolated = true, flags = [] }) {
   const snarkjs = join(root, "node_modules/snarkjs/build");
-  const mounts = { "/hosted/": join(root, "bench/hosted"), "/dist/": dist, "/snarkjs/": snarkjs, "/files/": workloadsDir };
+  const mounts = {
+    "/hosted/": join(root, "bench/hosted"),
+    "/dist/": dist,
+    "/snarkjs/": snarkjs,
+    "/files/": workloadsDir,
+  };
   const server = await serve({ mounts, routes: { "/": "<!doctype html><title>bench</title>" }, isolated });
   const browser = await chromium.launch(chromiumLaunchOptions(flags));
   const tab = await browser.newPage();

@@ -28,14 +28,20 @@ export async function run(options) {
   const hosts = [];
   for (const [i, { build, flags }] of KERNELS.entries()) {
     const outDir = join(root, "target", `kernel-${i}`);
-    hosts.push({ flags, dist: build ? await buildPackage({ outDir, codeOnly: true, module: buildWasm(build) }) : options.dist });
+    hosts.push({
+      flags,
+      dist: build ? await buildPackage({ outDir, codeOnly: true, module: buildWasm(build) }) : options.dist,
+    });
   }
   const row = table("Field kernels, in Chromium", "Circuit", "Kernel", "Warm proof", "Speed beside the shipped one");
   for (const circuit of CIRCUITS) {
     workload(circuit, options);
     const medians = await withPages(hosts, async (pages) => {
       for (const page of pages) await page.call("open", circuit).then(() => page.call("load"));
-      return interleave(pages.map((page) => () => page.call("prove", "frumious")), options.rounds);
+      return interleave(
+        pages.map((page) => () => page.call("prove", "frumious")),
+        options.rounds,
+      );
     });
     KERNELS.forEach(({ name }, i) => row(circuit, name, ms(medians[i]), times(medians[0] / medians[i])));
   }

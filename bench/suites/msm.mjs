@@ -20,7 +20,15 @@ async function open(host, gnark, group, power) {
 }
 
 async function againstNative(gnark, options) {
-  const row = table(`MSM of 2^${HEADLINE} points, all cores`, "Group", "Host", "frumious", "gnark-crypto", "Figure", "Floor");
+  const row = table(
+    `MSM of 2^${HEADLINE} points, all cores`,
+    "Group",
+    "Host",
+    "frumious",
+    "gnark-crypto",
+    "Figure",
+    "Floor",
+  );
   for (const [group, floor] of Object.entries(NATIVE_FLOORS)) {
     await gnark.make(group, 2 ** HEADLINE);
     for (const name of HOSTS) {
@@ -48,7 +56,11 @@ async function sweep(host, gnark, group, settings, { rounds }) {
     for (const peer of peers) await host.call("prepare", peer, peer, settings[peer]);
     // The smaller sizes have warmed the code, and the largest takes the peers half a minute.
     const [count, warmUps] = power < 14 ? [3 * rounds, 3] : [power > HEADLINE ? 1 : rounds, 0];
-    const medians = await interleave(names.map((name) => () => host.call("msm", name)), count, warmUps);
+    const medians = await interleave(
+      names.map((name) => () => host.call("msm", name)),
+      count,
+      warmUps,
+    );
     names.forEach((name, i) => series[name].push(medians[i]));
     row(`2^${power}`, ...medians.map(ms), atLeast(Math.min(...medians.slice(forms.length)) / medians[0], 1));
   }

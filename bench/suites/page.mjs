@@ -15,7 +15,15 @@ const LIBRARIES = ["frumious", "snarkjs"];
 const WORKERS = 8;
 
 async function race(options) {
-  const row = table("A page without isolation, in Chromium", "Circuit", "Measure", "frumious", "snarkjs", "Figure", "Floor");
+  const row = table(
+    "A page without isolation, in Chromium",
+    "Circuit",
+    "Measure",
+    "frumious",
+    "snarkjs",
+    "Figure",
+    "Floor",
+  );
   let longestTask = 0;
   const onNewPage = (use) =>
     withHost("Chromium", "groth16", { ...options, isolated: false }, async (page) => {
@@ -25,9 +33,14 @@ async function race(options) {
     });
 
   for (const [circuit, floors] of Object.entries(FLOORS)) {
-    const report = (measure, [ours, theirs], floor) => row(circuit, measure, ms(ours), ms(theirs), atLeast(theirs / ours, floor));
+    const report = (measure, [ours, theirs], floor) =>
+      row(circuit, measure, ms(ours), ms(theirs), atLeast(theirs / ours, floor));
     await onNewPage(async (page) => {
-      const both = (action) => interleave(LIBRARIES.map((library) => () => page.call(action, library)), options.rounds);
+      const both = (action) =>
+        interleave(
+          LIBRARIES.map((library) => () => page.call(action, library)),
+          options.rounds,
+        );
       await page.call("open", circuit);
       await page.call("load");
       const { mode, threads } = await page.call("runtime");
@@ -36,10 +49,21 @@ async function race(options) {
       if (floors.repeated) report("`fullProve`, repeated", await both("fullProve"), floors.repeated);
     });
     if (!floors.first) continue;
-    const first = (library) => () => onNewPage((page) => page.call("open", circuit, false).then(() => page.call("fullProve", library)));
-    report("`fullProve`, first call on a new page", await interleave(LIBRARIES.map(first), options.rounds, 0), floors.first);
+    const first = (library) => () =>
+      onNewPage((page) => page.call("open", circuit, false).then(() => page.call("fullProve", library)));
+    report(
+      "`fullProve`, first call on a new page",
+      await interleave(LIBRARIES.map(first), options.rounds, 0),
+      floors.first,
+    );
   }
-  row("all", "longest main-thread task", "", "", atMost(longestTask, 50, (time) => (time ? ms(time) : "none over 50 ms")));
+  row(
+    "all",
+    "longest main-thread task",
+    "",
+    "",
+    atMost(longestTask, 50, (time) => (time ? ms(time) : "none over 50 ms")),
+  );
 }
 
 function predict(probe, options) {

@@ -44,7 +44,14 @@ export async function run(options) {
     return `${ms(limit)} (${percent(limit / totalTime(alone))})`;
   });
 
-  const predicted = table("Shared mode on more cores: a prediction", "Circuit", "Threads", "Time", "Efficiency", "Floor");
+  const predicted = table(
+    "Shared mode on more cores: a prediction",
+    "Circuit",
+    "Threads",
+    "Time",
+    "Efficiency",
+    "Floor",
+  );
   for (const [i, { alone, split }] of profiles.entries()) {
     for (const [j, threads] of THREADS.entries()) {
       const time = replay(split[j], threads);

@@ -15,7 +15,10 @@ export async function run(options) {
         await host.call("open", `dense-${POWERS[i]}`);
         await host.call("load");
       }
-      const time = await interleave(hosts.map((host) => () => host.call("prove", "frumious")), options.rounds);
+      const time = await interleave(
+        hosts.map((host) => () => host.call("prove", "frumious")),
+        options.rounds,
+      );
       const memory = await Promise.all(hosts.map(async (host) => (await host.call("runtime")).memoryBytes));
       const peak = await Promise.all(hosts.map((host) => host.peakMemory()));
       const report = (what, values, format) => {
@@ -26,6 +29,8 @@ export async function run(options) {
       report("wasm memory", memory, (value) => `${value.toFixed(0)} B`);
       report("peak resident memory", peak, (value) => `${value.toFixed(0)} B`);
     };
-    await withHost(name, "groth16", options, (small) => withHost(name, "groth16", options, (large) => measure(small, large)));
+    await withHost(name, "groth16", options, (small) =>
+      withHost(name, "groth16", options, (large) => measure(small, large)),
+    );
   }
 }

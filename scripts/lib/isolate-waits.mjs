@@ -11,7 +11,9 @@ const wait = (offset) => `
 /** Rewrites a module in place. It must be the last step, since inlining would undo it. */
 export function isolateWaits(wasm) {
   const path = `${wasm}.wat`;
-  const printed = runTool("wasm-opt", [wasm, "--quiet", "--print-features", "--emit-text", "-o", path], { stdio: "pipe" });
+  const printed = runTool("wasm-opt", [wasm, "--quiet", "--print-features", "--emit-text", "-o", path], {
+    stdio: "pipe",
+  });
   const offsets = new Set();
   const text = readFileSync(path, "utf8").replace(/\(memory\.atomic\.wait32(?: offset=(\d+))?/g, (_, offset = "0") => {
     offsets.add(offset);
@@ -19,6 +21,14 @@ export function isolateWaits(wasm) {
   });
   const end = text.lastIndexOf("\n)");
   writeFileSync(path, `${text.slice(0, end)}${[...offsets].map(wait).join("")}\n)\n`);
-  runTool("wasm-opt", [path, "--quiet", ...printed.match(/--enable-\S+/g), "--generate-stack-ir", "--optimize-stack-ir", "-o", wasm]);
+  runTool("wasm-opt", [
+    path,
+    "--quiet",
+    ...printed.match(/--enable-\S+/g),
+    "--generate-stack-ir",
+    "--optimize-stack-ir",
+    "-o",
+    wasm,
+  ]);
   rmSync(path);
 }
