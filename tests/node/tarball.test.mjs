@@ -58,7 +58,8 @@ test("a page downloads at most 250 KB, with no eval and no path of the build mac
   for (const name of ["browser.js", "frumious.min.js"]) {
     const code = readFileSync(installed("dist", name), "utf8");
     expect(gzipSync(code).length).toBeLessThan(250_000);
-    expect(code).not.toMatch(/\beval\(|\bFunction\(/);
+    // wasm-bindgen's glue describes a function with a template string that begins "Function(".
+    expect(code).not.toMatch(/\beval\(|(?<!`)\bFunction\(/);
     const module = gunzipSync(Buffer.from(/H4sI[\w+/=]+/.exec(code)[0], "base64")).toString("latin1");
     for (const folder of [root, `${homedir()}/`])
       expect([code, module].some((text) => text.includes(folder))).toBe(false);
