@@ -5,7 +5,7 @@ import { concatenate, MIB, toHex } from "../values";
 import type { InputFile } from "./random-access";
 
 /** Small enough that copying or hashing one never stalls a page. */
-const CHUNK_BYTES = 2 * MIB;
+const CHUNK_BYTES = MIB;
 const LANES = 4;
 
 /** The file's SHA-256. WebCrypto cannot stream, so the engine does it. */

@@ -5,7 +5,8 @@ import { classOf, MIB } from "../values";
 import { fromBytes, joined, type RandomAccess } from "./random-access";
 import { type Role, tooLarge } from "./roles";
 
-const BATCH_BYTES = 4 * MIB;
+/** Small enough that filling and storing one never stalls a page. */
+const BATCH_BYTES = MIB;
 /** Most keys on the web fit, and so never touch storage. */
 const MEMORY_BYTES = 32 * MIB;
 
@@ -57,7 +58,13 @@ export class Spool {
   async #store(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<RandomAccess> {
     this.#storedBytes += bytes.length;
     if (this.#storedBytes > this.#role.maxBytes) throw tooLarge(name, this.#role);
-    if (this.#role.secret || this.#storedBytes <= MEMORY_BYTES) return fromBytes(this.#task.own(bytes.slice()));
+    if (this.#role.secret) return fromBytes(this.#task.own(bytes.slice()));
+    if (this.#storedBytes <= MEMORY_BYTES) {
+      // Erasing a whole key at once would be a long task, and it is no secret.
+      const copy = bytes.slice();
+      this.#task.defer(() => platform.release(copy.buffer));
+      return fromBytes(copy);
+    }
     if (!this.#overflow) {
       const overflow = (this.#overflow = await platform.createOverflow());
       this.#task.defer(() => overflow.close());
