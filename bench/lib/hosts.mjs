@@ -9,6 +9,9 @@ import { serve } from "../../scripts/lib/server.mjs";
 import { root } from "../../scripts/lib/shell.mjs";
 import { workloadsDir } from "./workloads.mjs";
 
+/** A new browser keeps a core busy for its first seconds. */
+const SETTLING_MS = 2500;
+
 async function node(script, { dist }) {
   const child = fork(join(root, "bench/lib/node-host.mjs"), [script, dist, workloadsDir]);
   const ended = once(child, "exit").then(([code]) => [{ error: `the process ended with code ${code}` }]);
@@ -33,6 +36,7 @@ async function page(script, { dist, isolated = true, flags = [] }) {
   const browser = await chromium.launch(chromiumLaunchOptions(flags));
   const tab = await browser.newPage();
   await tab.goto(server.url);
+  await tab.waitForTimeout(SETTLING_MS);
   await tab.evaluate(async (script) => {
     globalThis.bench = {
       frumious: (entry = "browser") => import(`/dist/${entry === "browser" ? entry : `${entry}.browser`}.js`),

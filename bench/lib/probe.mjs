@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { buildWasm } from "../../scripts/lib/wasm.mjs";
-import { median } from "./measure.mjs";
+
 import { parseTrace } from "./replay.mjs";
 
 export async function loadProbe() {
@@ -17,9 +17,12 @@ export function loadCircuit(probe, dir, shards) {
   return new probe.Circuit(readFileSync(join(dir, "circuit.zkey")), readFileSync(join(dir, "witness.wtns")), shards);
 }
 
-/** Runs the tracers in turn, after a warm-up. Gives the events of each, with their median durations. */
-export function medianTraces(tracers, rounds) {
+/**
+ * Runs the tracers in turn, after a warm-up. Gives the events of each, with their shortest durations: a busy host
+ * only ever adds time, and a replay would take one slowed task for an imbalance.
+ */
+export function bestTraces(tracers, rounds) {
   const runs = Array.from({ length: rounds + 1 }, () => tracers.map((trace) => parseTrace(trace()))).slice(1);
-  const typical = (tracer, i) => median(runs.map((run) => run[tracer][i].duration));
-  return runs[0].map((events, tracer) => events.map((event, i) => ({ ...event, duration: typical(tracer, i) })));
+  const best = (tracer, i) => Math.min(...runs.map((run) => run[tracer][i].duration));
+  return runs[0].map((events, tracer) => events.map((event, i) => ({ ...event, duration: best(tracer, i) })));
 }

@@ -1,7 +1,7 @@
 // A page without COOP and COEP, where frumious runs in shards.
 import { withHost } from "../lib/hosts.mjs";
 import { interleave } from "../lib/measure.mjs";
-import { loadCircuit, loadProbe, medianTraces } from "../lib/probe.mjs";
+import { loadCircuit, loadProbe, bestTraces } from "../lib/probe.mjs";
 import { replayShards, totalTime } from "../lib/replay.mjs";
 import { atLeast, atMost, ms, percent, table } from "../lib/table.mjs";
 import { workload } from "../lib/workloads.mjs";
@@ -70,7 +70,7 @@ function predict(probe, options) {
   const row = table(`Sharded mode on ${WORKERS} workers: a prediction`, "Circuit", "Time", "Efficiency", "Floor");
   for (const name of Object.keys(FLOORS)) {
     const [whole, sharded] = [1, WORKERS].map((shards) => loadCircuit(probe, workload(name), shards));
-    const [alone, inShards] = medianTraces([() => whole.prove(1), () => sharded.proveInShards()], options.rounds);
+    const [alone, inShards] = bestTraces([() => whole.prove(1), () => sharded.proveInShards()], options.rounds);
     for (const circuit of [whole, sharded]) circuit.free();
     const time = replayShards(inShards);
     row(name, ms(time), atLeast(totalTime(alone) / WORKERS / time, name === "dense-16" ? 0.6 : undefined, percent));

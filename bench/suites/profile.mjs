@@ -1,6 +1,6 @@
 // Where a proof's time goes, how much of it is multiplications, and what more cores should give.
-import { median } from "../lib/measure.mjs";
-import { loadCircuit, loadProbe, medianTraces } from "../lib/probe.mjs";
+
+import { loadCircuit, loadProbe, bestTraces } from "../lib/probe.mjs";
 import { replay, totalTime } from "../lib/replay.mjs";
 import { atLeast, ms, percent, table } from "../lib/table.mjs";
 import { workload } from "../lib/workloads.mjs";
@@ -22,11 +22,11 @@ function profile(probe, dir, rounds) {
     probe.counts();
     return circuit.prove(threads);
   };
-  const traces = medianTraces([...THREADS, 1].map(tracer), rounds);
+  const traces = bestTraces([...THREADS, 1].map(tracer), rounds);
   const [products, reductions] = probe.counts();
   circuit.free();
   const multiplications = PRODUCT_SHARE * products + (1 - PRODUCT_SHARE) * reductions;
-  return { alone: traces.pop(), split: traces, multiplications, nanoseconds: median(nanoseconds) };
+  return { alone: traces.pop(), split: traces, multiplications, nanoseconds: Math.min(...nanoseconds) };
 }
 
 export async function run(options) {
