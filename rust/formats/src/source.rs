@@ -24,19 +24,3 @@ impl Source for [u8] {
         Ok(self[offset as usize..][..length].to_vec())
     }
 }
-
-#[cfg(not(target_family = "wasm"))]
-impl Source for std::fs::File {
-    fn size(&self) -> u64 {
-        self.metadata().map_or(0, |metadata| metadata.len())
-    }
-
-    async fn read(&self, offset: u64, length: usize) -> Result<Vec<u8>, Error> {
-        use std::io::{Read, Seek, SeekFrom};
-        let (mut file, mut bytes) = (self, vec![0; length]);
-        file.seek(SeekFrom::Start(offset))
-            .and_then(|_| file.read_exact(&mut bytes))
-            .map_err(|cause| Error::new(crate::Code::Host, format!("The file cannot be read: {cause}.")))?;
-        Ok(bytes)
-    }
-}

@@ -11,6 +11,8 @@ use crate::{Int, Term, scalar::Window};
 const LENGTH_STEP: usize = 8;
 /// Beyond this the buckets miss every cache, and take megabytes for each thread.
 const MAX_WIDTH: u32 = 17;
+/// A range of fewer terms is not worth buckets of its own.
+const LEAST_RANGE: usize = 1024;
 /// Cheap windows are grouped into tasks of up to this many additions, so that they share their inversions.
 const GROUP_COST: f64 = 30_000.0;
 
@@ -92,23 +94,38 @@ fn tasks(reaching: &[usize], threads: usize) -> Vec<Task> {
     for window in windows {
         // Each range pays for its own buckets, so split only a window that is more than one thread's share.
         let terms = reaching[window.start as usize / LENGTH_STEP * LENGTH_STEP];
-        let ranges = ((cost(&window) / total * threads as f64).ceil() as usize).min(terms.div_ceil(1024));
-        let edge = |range: usize| (terms as u64 * range as u64 / ranges as u64) as usize;
+        let ranges = ((cost(&window) / total * threads as f64).ceil() as usize).min(terms.div_ceil(LEAST_RANGE));
+
         let share = cost(&window) / total / ranges as f64;
         for range in 0..ranges {
             if tasks.last().is_none_or(|task| task.share + share > group_share) {
                 tasks.push(Task::default());
             }
             let task = tasks.last_mut().expect("one was just pushed");
-            task.windows.push((window, edge(range)..edge(range + 1)));
+            task.windows.push((window, part_of(&(0..terms), range, ranges)));
             task.share += share;
         }
     }
     // Few enough for an insertion sort, which saves the download of a general one.
-    tasks.into_iter().fold(Vec::new(), |mut sorted: Vec<Task>, task| {
+    let mut tasks = tasks.into_iter().fold(Vec::new(), |mut sorted: Vec<Task>, task| {
         sorted.insert(sorted.partition_point(|other| other.share >= task.share), task);
         sorted
-    })
+    });
+    // The last round of tasks may leave threads idle: split it among them.
+    let last_round = tasks.split_off(tasks.len() - tasks.len() % threads);
+    for Task { windows, share } in &last_round {
+        let parts = (threads / last_round.len()).min(windows[0].1.len().div_ceil(LEAST_RANGE));
+        tasks.extend((0..parts).map(|part| Task {
+            windows: windows.iter().map(|(window, range)| (*window, part_of(range, part, parts))).collect(),
+            share: share / parts as f64,
+        }));
+    }
+    tasks
+}
+
+fn part_of(range: &Range<usize>, part: usize, parts: usize) -> Range<usize> {
+    let edge = |part: usize| range.start + (range.len() as u64 * part as u64 / parts as u64) as usize;
+    edge(part)..edge(part + 1)
 }
 
 /// No task of a plan for this many terms has more buckets.

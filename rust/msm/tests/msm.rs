@@ -86,7 +86,7 @@ fn witness_like_scalars<C: Curve, A: SWCurveConfig>() {
             4 => rng.r#gen::<i64>().into(),
             _ => A::ScalarField::rand(&mut rng),
         };
-        check::<C, A>(&bases, &bases.iter().map(|_| scalar()).collect::<Vec<_>>(), &[16]);
+        check::<C, A>(&bases, &bases.iter().map(|_| scalar()).collect::<Vec<_>>(), &[2, 16]);
     }
 }
 

@@ -162,11 +162,6 @@ impl Block {
 }
 
 impl<F: PrimeField> Matrices<F> {
-    /// The number of rows of each matrix.
-    pub fn rows(&self) -> usize {
-        self.rows
-    }
-
     /// Writes the product of one matrix and `signals` into the first rows of `output`, which hold zeros.
     pub async fn apply(&self, matrix: usize, signals: &[F::Stored], output: &mut [F::Stored], work: Work<'_>) {
         let count = self.rows.div_ceil(BLOCK);

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-/// The cost of a G2 base, and of one element of an NTT chain, in G1 bases with full scalars.
-pub(super) const G2_COST: f64 = 2.3;
+/// The cost of a G2 base, and of one element of an NTT chain, in G1 bases with full scalars. As measured in shards,
+/// where B's shorter ranges add to its cost.
+pub(super) const G2_COST: f64 = 2.7;
 pub(super) const CHAIN_COST: f64 = 0.15;
 
 /// The sizes of a circuit.
