@@ -42,8 +42,11 @@ const LIBRARIES = {
       parsed(new mcl.G1(), `1 ${chunks(xy, width).map(toNumber).join(" ")}`),
     );
     const factors = chunks(scalars, 32).map((scalar) => parsed(new mcl.Fr(), String(toNumber(scalar))));
+    // It copies its arguments to a stack that twice as many points overflow.
+    const starts = Array.from({ length: Math.ceil(bases.length / 4096) }, (_, i) => 4096 * i);
+    const part = (start) => mcl.mulVec(bases.slice(start, start + 4096), factors.slice(start, start + 4096));
     return {
-      run: () => mcl.mulVec(bases, factors),
+      run: () => starts.map(part).reduce((sum, next) => mcl.add(sum, next)),
       coordinates: (sum) => sum.getStr().split(" ").slice(1).map(BigInt),
     };
   },

@@ -14,7 +14,7 @@ const KERNELS = [
   {
     name: "4×64 bits, wide arithmetic (behind a flag)",
     build: { features: ["kernel-words"], targetFeatures: ["wide-arithmetic"] },
-    flags: ["--js-flags=--experimental-wasm-wide-arithmetic"],
+    flags: ["--js-flags=--wasm-wide-arithmetic"],
   },
 ];
 const CIRCUITS = ["semaphore-32", "dense-16"];
