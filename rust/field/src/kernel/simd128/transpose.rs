@@ -24,6 +24,7 @@ const fn row_start<const N: usize>(row: usize) -> usize {
 }
 
 #[inline(always)]
+#[expect(clippy::manual_memcpy, reason = "a slice copy would become `memory.copy`")]
 pub(super) fn gather<const N: usize>([a, b, c, d]: [&[i32; N]; 4]) -> [v128; N] {
     let mut limbs = [i32x4_splat(0); N];
     unrolled!(row < N.div_ceil(4) => {
