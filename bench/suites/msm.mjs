@@ -54,8 +54,8 @@ async function sweep(host, gnark, group, settings, { rounds }) {
     await open(host, gnark, group, power);
     for (const coordinates of forms) await host.call("prepare", coordinates, "frumious", { coordinates, threads: 1 });
     for (const peer of peers) await host.call("prepare", peer, peer, settings[peer]);
-    // The smaller sizes have warmed the code, and the largest takes the peers half a minute.
-    const [count, warmUps] = power < 14 ? [3 * rounds, 3] : [power > HEADLINE ? 1 : rounds, 0];
+    // The smaller sizes have warmed the code, and the larger take the peers seconds to a minute.
+    const [count, warmUps] = power < 14 ? [rounds, 2] : [Math.max(1, rounds >> 1), 0];
     const medians = await interleave(
       names.map((name) => () => host.call("msm", name)),
       count,
