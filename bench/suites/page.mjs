@@ -14,6 +14,23 @@ const FLOORS = {
 const LIBRARIES = ["frumious", "snarkjs"];
 const WORKERS = 8;
 
+const onNewPage = (options, use) => withHost("Chromium", "groth16", { ...options, isolated: false }, use);
+
+/** On pages of its own, so that collecting the garbage of snarkjs's proofs is not counted as ours. */
+export async function longestTask(options) {
+  const tasks = [];
+  for (const [circuit, floors] of Object.entries(FLOORS)) {
+    await onNewPage(options, async (page) => {
+      await page.call("open", circuit);
+      if (floors.first) for (let call = 0; call < 2; call++) await page.call("fullProve", "frumious");
+      await page.call("load");
+      await page.call("prove", "frumious");
+      tasks.push(await page.call("longestTaskOfOurs"));
+    });
+  }
+  return Math.max(...tasks);
+}
+
 async function race(options) {
   const row = table(
     "A page without isolation, in Chromium",
@@ -24,18 +41,11 @@ async function race(options) {
     "Figure",
     "Floor",
   );
-  let longestTask = 0;
-  const onNewPage = (use) =>
-    withHost("Chromium", "groth16", { ...options, isolated: false }, async (page) => {
-      const result = await use(page);
-      longestTask = Math.max(longestTask, await page.call("longestTaskOfOurs"));
-      return result;
-    });
 
   for (const [circuit, floors] of Object.entries(FLOORS)) {
     const report = (measure, [ours, theirs], floor) =>
       row(circuit, measure, ms(ours), ms(theirs), atLeast(theirs / ours, floor));
-    await onNewPage(async (page) => {
+    await onNewPage(options, async (page) => {
       const both = (action) =>
         interleave(
           LIBRARIES.map((library) => () => page.call(action, library)),
@@ -50,7 +60,7 @@ async function race(options) {
     });
     if (!floors.first) continue;
     const first = (library) => () =>
-      onNewPage((page) => page.call("open", circuit, false).then(() => page.call("fullProve", library)));
+      onNewPage(options, (page) => page.call("open", circuit, false).then(() => page.call("fullProve", library)));
     report(
       "`fullProve`, first call on a new page",
       await interleave(LIBRARIES.map(first), options.rounds, 0),
@@ -62,7 +72,7 @@ async function race(options) {
     "longest main-thread task",
     "",
     "",
-    atMost(longestTask, 50, (time) => (time ? ms(time) : "none over 50 ms")),
+    atMost(await longestTask(options), 50, (time) => (time ? ms(time) : "none over 50 ms")),
   );
 }
 
