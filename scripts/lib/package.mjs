@@ -138,11 +138,15 @@ export async function buildPackage({
   codeOnly = false,
   module,
   onDemand,
+  only,
   features = [],
   ...wasmOptions
 } = {}) {
   const buildWith = (more) => buildWasm({ ...wasmOptions, features: [...features, ...more] });
-  if (!module && !onDemand) {
+  if (only) {
+    const wanted = Object.entries(ON_DEMAND).filter(([name]) => only.includes(name));
+    onDemand = Object.fromEntries(wanted.map(([name, more]) => [name, buildWith(more)]));
+  } else if (!module && !onDemand) {
     // A link uses one core, and cargo runs one build at a time for each target.
     const building = buildWasmInBackground({ ...wasmOptions, features: [...features, "tables"], memory64: true });
     onDemand = Object.fromEntries(Object.entries(ON_DEMAND).map(([name, more]) => [name, buildWith(more)]));

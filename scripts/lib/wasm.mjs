@@ -1,9 +1,9 @@
 // Builds a crate into a shared-memory wasm module and its wasm-bindgen glue.
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { basename, join, relative, resolve } from "node:path";
 import { Worker } from "node:worker_threads";
 
 import { isolateWaits } from "./isolate-waits.mjs";
@@ -13,6 +13,10 @@ import { cargo, RUST_VERSION, sysroot, toolchainEnv, WASM_TARGET } from "./toolc
 // V8 optimises a function only for its next call, so a hot loop must not be inlined into a caller that runs once.
 // The first KiB is the far end of the stack, which lets constant offsets fold into loads and stores.
 export const WASM_OPT_FLAGS = ["-O3", "--one-caller-inline-max-function-size=0", "--low-memory-unused"];
+
+/** Each module has a folder named after its inputs, so going back to an earlier state of the sources rebuilds nothing. */
+const MODULES = join(root, "target", "modules");
+const KEEP_UNUSED_MS = 7 * 24 * 3600 * 1000;
 
 /** For tests and lints of the arithmetic crates, which need no threads. */
 export const SIMD_FLAGS = ["-Ctarget-feature=+simd128"];
@@ -62,15 +66,22 @@ function fingerprint(crateDir) {
   const query = ["tree", "--target=all", "--all-features", "--edges=no-dev", "--prefix=none", "--no-dedupe"];
   const packages = new Set(cargo(query, { cwd: crateDir, stdio: ["ignore", "pipe", 2] }).split("\n"));
   const profiles = readFileSync(join(root, "Cargo.toml"), "utf8").match(/^\[profile\.release\][^[]*/m);
-  const hash = createHash("sha256").update([RUST_VERSION, profiles, ...packages].join());
+  const hash = createHash("sha256").update([RUST_VERSION, profiles, ...packages].join().replaceAll(root, ""));
   const files = [
     ...[...packages]
       .flatMap((line) => /\((\/.*)\)$/.exec(line)?.[1] ?? [])
       .flatMap((folder) => [...sourcesUnder(folder)]),
     ...["wasm.mjs", "isolate-waits.mjs"].map((name) => join(root, "scripts/lib", name)),
   ];
-  for (const file of files.sort()) hash.update(file).update(readFileSync(file));
+  for (const file of files.sort()) hash.update(relative(root, file)).update(readFileSync(file));
   return hash.digest("hex");
+}
+
+function removeUnusedModules() {
+  for (const name of existsSync(MODULES) ? readdirSync(MODULES) : []) {
+    const lastUse = statSync(join(MODULES, name, "done"), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    if (Date.now() - lastUse > KEEP_UNUSED_MS) rmSync(join(MODULES, name), { recursive: true });
+  }
 }
 
 function compile32(crateDir, dir, cargoArgs, targetFeatures) {
@@ -108,21 +119,23 @@ export function buildWasm({
   memory64 = false,
 } = {}) {
   const crateDir = resolve(root, crate);
-  const variant = createHash("sha256").update(JSON.stringify([crate, features, targetFeatures, wasmOpt]));
-  const name = `${basename(crateDir)}-${variant.digest("hex").slice(0, 8)}${memory64 ? "-64" : ""}`;
-  const dir = join(root, "target", "modules", name);
+  const inputs = JSON.stringify([fingerprint(crateDir), features, targetFeatures, wasmOpt, memory64]);
+  const name = [basename(crateDir), ...features, createHash("sha256").update(inputs).digest("hex").slice(0, 12)];
+  const dir = join(MODULES, name.join("-"));
   const built = { dir, wasm: join(dir, "module_bg.wasm"), glue: join(dir, "module.js") };
+  const stamp = join(dir, "done");
+  if (existsSync(stamp)) {
+    writeFileSync(stamp, "");
+    return built;
+  }
 
-  const stamp = join(dir, "fingerprint");
-  const inputs = fingerprint(crateDir);
-  if (existsSync(stamp) && readFileSync(stamp, "utf8") === inputs) return built;
-
+  removeUnusedModules();
   rmSync(dir, { recursive: true, force: true });
   const cargoArgs = features.map((feature) => `--features=${feature}`);
   (memory64 ? compile64 : compile32)(crateDir, dir, cargoArgs, targetFeatures);
   if (wasmOpt) runTool("wasm-opt", [built.wasm, ...wasmOpt, "-o", built.wasm], { stdio: toStderr });
   isolateWaits(built.wasm, memory64 ? "i64" : "i32");
-  writeFileSync(stamp, inputs);
+  writeFileSync(stamp, "");
   return built;
 }
 
