@@ -2,13 +2,25 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["tests/node/*.test.mjs"],
-    globalSetup: "tests/support/make-fixtures.mjs",
-    setupFiles: "tests/support/after-each-file.mjs",
-    // The tests run the built package as Node loads it, untransformed.
-    server: { deps: { external: [/\/dist\//] } },
     // A proof takes every core.
     fileParallelism: false,
-    testTimeout: 180_000,
+    projects: [
+      {
+        // These import ts/ itself, and need no build.
+        test: { name: "unit", include: ["tests/unit/*.test.mjs"], testTimeout: 60_000 },
+        resolve: { alias: { "#host": new URL("ts/host/node.ts", import.meta.url).pathname } },
+      },
+      {
+        test: {
+          name: "node",
+          include: ["tests/node/*.test.mjs"],
+          globalSetup: "tests/support/make-fixtures.mjs",
+          setupFiles: "tests/support/after-each-file.mjs",
+          // These run the built package as Node loads it, untransformed.
+          server: { deps: { external: [/\/dist\//] } },
+          testTimeout: 180_000,
+        },
+      },
+    ],
   },
 });

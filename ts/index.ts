@@ -1,7 +1,7 @@
 // eslint-disable-next-line @typescript-eslint/triple-slash-reference -- the declaration bundler starts from this file alone
 /// <reference path="./embedded.d.ts" />
 
-export { FrumiousError } from "./errors";
+export { FrumiousError } from "./base/errors";
 export { setup } from "./groth16/setup";
 export { verify } from "./protocols/verify";
 export { loadProver } from "./prover";

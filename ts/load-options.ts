@@ -1,6 +1,6 @@
-import { quote, refusal } from "./errors";
+import { quote, refusal } from "./base/errors";
 import type { LoadOptions } from "./types";
-import { isObject } from "./values";
+import { isObject } from "./base/values";
 
 type Pins = Partial<Record<"zkey" | "wasm", string>>;
 

@@ -1,5 +1,5 @@
 import { Calls } from "./calls";
-import { refusal } from "./errors";
+import { refusal } from "./base/errors";
 import { keyToLoad } from "./groth16/large-key";
 import { type Key, loadAnyKey } from "./protocols/keys";
 import { checkLoadArguments } from "./load-options";

@@ -1,6 +1,6 @@
-import { quote, refusal } from "./errors";
+import { quote, refusal } from "./base/errors";
 import type { Mode } from "./types";
-import { isObject } from "./values";
+import { isObject } from "./base/values";
 
 export const MAX_THREADS = 64;
 const MODES: unknown[] = ["shared", "sharded", "single"] satisfies Mode[];

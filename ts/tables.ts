@@ -2,7 +2,7 @@
 import type { JobRequest } from "./engine/binding";
 import { runJob } from "./engine/job";
 import type { Team } from "./engine/team";
-import { refusal } from "./errors";
+import { refusal } from "./base/errors";
 import type { Task } from "./task";
 
 /** The option `precomputeBytes`, or `fallback` where it is left out. */

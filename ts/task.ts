@@ -1,7 +1,7 @@
 import { platform } from "#platform";
-import { refusal } from "./errors";
+import { refusal } from "./base/errors";
 import type { Work } from "./types";
-import { isObject } from "./values";
+import { isObject } from "./base/values";
 
 export type Phase = "download" | "key" | "tables" | "witness" | "proof" | "setup" | "bases" | "msm";
 

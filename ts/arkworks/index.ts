@@ -3,7 +3,7 @@
 /// <reference path="../embedded.d.ts" />
 import { curveNamed } from "../curves";
 import { sharedUtility } from "../engine/utility";
-import { refusal } from "../errors";
+import { refusal } from "../base/errors";
 import { keyFromJson, proofFromJson } from "../groth16/json";
 import { Groth16Key } from "../groth16/loaded-key";
 import { allBelow } from "../protocols/from-json";
@@ -14,7 +14,7 @@ import { openFile } from "../source/open";
 import { ARKWORKS_KEY, R1CS } from "../source/roles";
 import { Task } from "../task";
 import type { LoadOptions, Proof, Prover, Source, VerificationKey } from "../types";
-import { isObject, packNumbers } from "../values";
+import { isObject, packNumbers } from "../base/values";
 
 /**
  * An ark-groth16 proving key has no header and no constraints: the `.r1cs` supplies both, and the curve.

@@ -1,5 +1,5 @@
 // What each command does. One that resolves to false has failed its check.
-import { hasCode, refusal } from "../errors";
+import { hasCode, refusal } from "../base/errors";
 import { solidityCallData } from "../protocols/calldata";
 import { makeKey } from "../groth16/setup";
 import { lacksContribution, readVerificationKey } from "../protocols/verification-key";

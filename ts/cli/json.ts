@@ -1,6 +1,6 @@
 // The command line's JSON files.
 import { isInteger, isSafeNumber, parse } from "lossless-json";
-import { causeOf, refusal } from "../errors";
+import { causeOf, refusal } from "../base/errors";
 import { openFile } from "../source/open";
 import { readRange } from "../source/random-access";
 import type { Role } from "../source/roles";

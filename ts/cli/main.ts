@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { runEnginesInPlace } from "../engine/plan";
-import { FrumiousError, quote } from "../errors";
+import { FrumiousError, quote } from "../base/errors";
 import { configure } from "../settings";
 import { lacks } from "../snarkjs/lacking";
 import { Task } from "../task";

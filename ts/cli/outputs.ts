@@ -1,6 +1,6 @@
 import { access, constants, realpath, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { quote, refusal } from "../errors";
+import { quote, refusal } from "../base/errors";
 import { reasonFor } from "../platform/node-files";
 
 const identityOf = (path: string) => realpath(path).catch(() => resolve(path));

@@ -1,7 +1,7 @@
 // The module of rust/points, on the caller's thread.
 import base64 from "embedded:points";
-import { causeOf, refusal } from "../errors";
-import { readNumber, writeNumber } from "../values";
+import { causeOf, refusal } from "../base/errors";
+import { readNumber, writeNumber } from "../base/values";
 
 export const NUMBER_BYTES = 32;
 const POINT_WORDS = 36;

@@ -1,7 +1,7 @@
 // When the 64-bit build may run. It is slower, so it is used only on request or for a key that needs it.
-import { refusal } from "../errors";
+import { refusal } from "../base/errors";
 import type { Settings } from "../settings";
-import { GIB } from "../values";
+import { GIB } from "../base/values";
 import type { BuildName } from "./binding";
 
 /** The most that one memory can hold. */

@@ -1,6 +1,6 @@
 import { platform } from "#platform";
 import onDemand from "embedded:on-demand";
-import { causeOf, refusal } from "../errors";
+import { causeOf, refusal } from "../base/errors";
 import type { Build, BuildName } from "./binding";
 import basic from "./build";
 

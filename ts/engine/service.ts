@@ -1,5 +1,5 @@
 // The worker's side of an engine: one instance of the Rust module, and the jobs that run in it.
-import { refusal } from "../errors";
+import { refusal } from "../base/errors";
 import type { Call } from "../thread/messages";
 import {
   type Binding,

@@ -1,11 +1,11 @@
 // Starts the workers and engines that one key, one set of bases or one long job lives in.
 import { platform } from "#platform";
-import { hasCode, refusal } from "../errors";
+import { hasCode, refusal } from "../base/errors";
 import type { Settings } from "../settings";
 import type { Task } from "../task";
 import { Crew, openOn, openOnOneThread } from "../thread/crew";
 import type { Thread } from "../thread/thread";
-import { MIB } from "../values";
+import { MIB } from "../base/values";
 import type { Build, BuildName, OwnerRequest } from "./binding";
 import { checkMemory64, MAX_BYTES } from "./memory64";
 import { loadBuild, moduleOf } from "./module";

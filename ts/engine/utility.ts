@@ -2,7 +2,7 @@
 import type { InputFile } from "../source/random-access";
 import type { Task } from "../task";
 import { type Crew, openOnOneThread } from "../thread/crew";
-import { GIB, MIB } from "../values";
+import { GIB, MIB } from "../base/values";
 import type { BuildName, JobRequest } from "./binding";
 import { runJob } from "./job";
 import { loadBuild, moduleOf } from "./module";

@@ -1,10 +1,10 @@
 // Groth16's proofs and keys, between snarkjs's JSON and the engine's records.
 import type { Curve } from "../curves";
-import { count } from "../errors";
+import { count } from "../base/errors";
 import { Reader } from "../protocols/from-json";
 import { readerOf, times } from "../protocols/records";
 import type { Proof, VerificationKey } from "../types";
-import { isList, viewOf } from "../values";
+import { isList, viewOf } from "../base/values";
 
 export function proofToJson(record: Uint8Array, curve: Curve): Proof {
   const read = readerOf(record, curve);

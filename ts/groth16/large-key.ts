@@ -2,13 +2,13 @@
 import { mayUseMemory64, MAX_BYTES, memory64Remedy } from "../engine/memory64";
 import { plansFor, SINGLE } from "../engine/plan";
 import { sharedUtility } from "../engine/utility";
-import { hasCode, refusal } from "../errors";
+import { hasCode, refusal } from "../base/errors";
 import type { Settings } from "../settings";
 import { shapeOfKey } from "../source/header";
 import type { InputFile } from "../source/random-access";
 import { KEY, type Role } from "../source/roles";
 import type { Task } from "../task";
-import { MIB } from "../values";
+import { MIB } from "../base/values";
 
 /** A smaller key fits wasm32 on any number of threads. */
 const LARGE_FILE_BYTES = 512 * MIB;

@@ -4,7 +4,7 @@ import { openFile } from "../source/open";
 import { R1CS } from "../source/roles";
 import { Task } from "../task";
 import type { Source, Work } from "../types";
-import { GIB } from "../values";
+import { GIB } from "../base/values";
 
 export async function makeKey(r1cs: unknown, task: Task): Promise<Blob> {
   const file = await openFile(r1cs, R1CS, task, (fraction) => task.report("download", fraction));

@@ -2,7 +2,7 @@ import { runJob } from "../engine/job";
 import { fromBytes, joined, named } from "../source/random-access";
 import type { Task } from "../task";
 import type { Thread } from "../thread/thread";
-import { concatenate } from "../values";
+import { concatenate } from "../base/values";
 
 /** Where each stage begins in a shard's progress, by its usual share of the time. */
 const STAGE_STARTS = { evaluate: 0, sumWitness: 0.15, sumQuotient: 0.75, end: 1 };

@@ -1,7 +1,7 @@
 import { Calls } from "../calls";
 import { BLS12_381 } from "../curves";
 import type { JobRequest } from "../engine/binding";
-import { refusal } from "../errors";
+import { refusal } from "../base/errors";
 import { currentSettings } from "../settings";
 import { openFile } from "../source/open";
 import { fromBytes, joined, named } from "../source/random-access";
@@ -9,7 +9,7 @@ import { BLOB_SETUP } from "../source/roles";
 import { tableBudget } from "../tables";
 import { Task } from "../task";
 import type { Source } from "../types";
-import { classOf, concatenate, isList } from "../values";
+import { classOf, concatenate, isList } from "../base/values";
 import { Committer } from "./committer";
 import type { BlobKzg, BlobKzgOptions } from "./types";
 

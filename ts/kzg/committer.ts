@@ -2,12 +2,12 @@ import { BLS12_377, type Curve } from "../curves";
 import type { JobRequest, OwnerRequest } from "../engine/binding";
 import { runJob } from "../engine/job";
 import { endTeam, startTeam, type Team } from "../engine/team";
-import { refusal } from "../errors";
+import { refusal } from "../base/errors";
 import type { Settings } from "../settings";
 import { fromBytes, type InputFile, joined, named } from "../source/random-access";
 import { buildTables } from "../tables";
 import type { Phase, Task } from "../task";
-import { concatenate } from "../values";
+import { concatenate } from "../base/values";
 
 const owner = (threads: number, shard: number, shards: number): OwnerRequest => ["Committer", threads, shard, shards];
 

@@ -1,7 +1,7 @@
 import { Calls } from "../calls";
 import type { Curve } from "../curves";
 import type { JobRequest } from "../engine/binding";
-import { count, refusal } from "../errors";
+import { count, refusal } from "../base/errors";
 import { type Layout, pack, pointLayout, scalarLayout, toPoint, unpack } from "../msm/packing";
 import { currentSettings } from "../settings";
 import { curveOfPowers } from "../source/header";
@@ -10,7 +10,7 @@ import { PTAU } from "../source/roles";
 import { tableBudget } from "../tables";
 import { Task } from "../task";
 import type { Source, Work } from "../types";
-import { isList, isObject, packNumbers, viewOf } from "../values";
+import { isList, isObject, packNumbers, viewOf } from "../base/values";
 import { Committer } from "./committer";
 import type { G1Point, Kzg, KzgOptions } from "./types";
 

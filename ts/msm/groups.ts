@@ -1,7 +1,7 @@
 // The groups of frumious/msm, and where the engine has each.
 import { BANDERSNATCH, curveNamed, type Fields, JUBJUB } from "../curves";
 import type { BuildName } from "../engine/binding";
-import { refusal } from "../errors";
+import { refusal } from "../base/errors";
 import type { Group } from "./types";
 
 export interface GroupInfo {

@@ -1,8 +1,8 @@
 // Points and scalars between objects and the engine's bytes.
 import type { Fields } from "../curves";
-import { refusal } from "../errors";
+import { refusal } from "../base/errors";
 import { fromBytes, type InputFile, named } from "../source/random-access";
-import { classOf, isList, isObject, readNumber, viewOf, writeNumber } from "../values";
+import { classOf, isList, isObject, readNumber, viewOf, writeNumber } from "../base/values";
 import type { EdwardsPoint, Point } from "./types";
 
 /** How one kind of item becomes numbers. `numbers` checks it, and names its index if it is wrong. */

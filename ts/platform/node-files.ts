@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import writeFileAtomic from "write-file-atomic";
-import { causeOf, quote, refusal } from "../errors";
+import { causeOf, quote, refusal } from "../base/errors";
 import type { RandomAccess } from "../source/random-access";
 import type { Files, Overflow } from "./platform";
 

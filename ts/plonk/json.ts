@@ -3,7 +3,7 @@ import type { Curve } from "../curves";
 import { allBelow, Reader } from "../protocols/from-json";
 import { readerOf } from "../protocols/records";
 import type { PlonkProof, PlonkVerificationKey } from "../types";
-import { concatenate, packNumbers, viewOf } from "../values";
+import { concatenate, packNumbers, viewOf } from "../base/values";
 
 const POINTS = ["A", "B", "C", "Z", "T1", "T2", "T3", "Wxi", "Wxiw"] as const;
 const VALUES = ["eval_a", "eval_b", "eval_c", "eval_s1", "eval_s2", "eval_zw"] as const;

@@ -1,4 +1,4 @@
-import { refusal } from "../errors";
+import { refusal } from "../base/errors";
 import { proofFromJson } from "../groth16/json";
 import { proofFromJson as plonkProofFromJson } from "../plonk/json";
 import { allBelow, protocolOf, signalsFromJson } from "./from-json";

@@ -1,9 +1,9 @@
 // From snarkjs's JSON, as a stranger may have sent it, to numbers.
 // What has the wrong shape is refused. What has the right shape but cannot be valid comes out as `undefined`.
 import { type Curve, curveNamed } from "../curves";
-import { type ErrorCode, quote, refusal } from "../errors";
+import { type ErrorCode, quote, refusal } from "../base/errors";
 import type { Protocol } from "../types";
-import { classOf, isList, isObject, parseInteger } from "../values";
+import { classOf, isList, isObject, parseInteger } from "../base/values";
 
 /** Affine coordinates end to end, all zero for infinity. */
 type Point = bigint[] | undefined;

@@ -1,7 +1,7 @@
 // Proving keys of either protocol.
 import { BN254 } from "../curves";
 import { loadBuild } from "../engine/module";
-import { refusal } from "../errors";
+import { refusal } from "../base/errors";
 import { Groth16Key } from "../groth16/loaded-key";
 import { PlonkKey } from "../plonk/loaded-key";
 import type { Settings } from "../settings";

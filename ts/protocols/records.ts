@@ -1,6 +1,6 @@
 // From the engine's records to the JSON that snarkjs writes.
 import type { Curve } from "../curves";
-import { readNumber, viewOf } from "../values";
+import { readNumber, viewOf } from "../base/values";
 
 export const times = <T>(length: number, next: () => T): T[] => Array.from({ length }, next);
 

@@ -1,10 +1,10 @@
 import { sharedUtility } from "../engine/utility";
-import { hasCode, refusal } from "../errors";
+import { hasCode, refusal } from "../base/errors";
 import { keyFromJson, proofFromJson } from "../groth16/json";
 import { buildFor } from "../kzg/committer";
 import { packKey, packProof } from "../plonk/json";
 import type { ProofOf, Protocol, VerificationKeyOf } from "../types";
-import { packNumbers } from "../values";
+import { packNumbers } from "../base/values";
 import { allBelow, protocolOf, signalsFromJson } from "./from-json";
 
 export interface Names {

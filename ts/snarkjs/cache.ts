@@ -1,7 +1,7 @@
 import { fingerprintOf } from "../source/hash";
 import type { InputFile } from "../source/random-access";
 import { Task } from "../task";
-import { MIB } from "../values";
+import { MIB } from "../base/values";
 
 const MAX_ENTRIES = 3;
 /** Of the files, summed. The latest entry stays whatever its size. */

@@ -1,8 +1,8 @@
 // Apps reach for a curve only to call `terminate()`, without which snarkjs keeps Node alive.
 import { platform } from "#platform";
 import { type Curve, curveNamed, CURVES } from "../curves";
-import { refusal } from "../errors";
-import { parseInteger } from "../values";
+import { refusal } from "../base/errors";
+import { parseInteger } from "../base/values";
 import { lacks } from "./lacking";
 import { emptyCaches } from "./session";
 import type { ProverOptions } from "./types";

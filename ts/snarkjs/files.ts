@@ -1,7 +1,7 @@
 // snarkjs's descriptions of files.
 import { platform } from "#platform";
-import { refusal } from "../errors";
-import { classOf, isObject, MIB } from "../values";
+import { refusal } from "../base/errors";
+import { classOf, isObject, MIB } from "../base/values";
 
 const BIG_MEM_PAGE_BYTES = 4 * MIB;
 

@@ -1,5 +1,5 @@
 // The parts of snarkjs that frumious does not have. They exist so that an import works and a call explains itself.
-import { type FrumiousError, refusal } from "../errors";
+import { type FrumiousError, refusal } from "../base/errors";
 
 export type Lacking<Name extends string> = Record<Name, (...args: unknown[]) => Promise<never>>;
 

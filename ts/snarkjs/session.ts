@@ -8,7 +8,7 @@ import { CIRCUIT } from "../source/roles";
 import type { Task } from "../task";
 import type { Protocol } from "../types";
 import { Calculator, type Witness } from "../witness/calculator";
-import type { InputSignal } from "../witness/input";
+import type { InputSignal } from "../witness/circuit/circuit";
 import { ContentCache } from "./cache";
 import { toSource } from "./files";
 import type { ProverOptions } from "./types";

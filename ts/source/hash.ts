@@ -1,7 +1,7 @@
 import { platform } from "#platform";
 import { runSmallJob } from "../engine/utility";
 import type { Task } from "../task";
-import { concatenate, MIB, toHex } from "../values";
+import { concatenate, MIB, toHex } from "../base/values";
 import type { InputFile } from "./random-access";
 
 /** Small enough that copying or hashing one never stalls a page. */

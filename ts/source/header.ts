@@ -2,7 +2,7 @@
 // Whatever is unclear goes to BN254's, which says what is wrong with it.
 import { BN254, type Curve, CURVES } from "../curves";
 import type { Protocol } from "../types";
-import { readNumber, viewOf } from "../values";
+import { readNumber, viewOf } from "../base/values";
 import { type InputFile, readRange } from "./random-access";
 
 const MAX_SECTIONS = 256;

@@ -1,5 +1,5 @@
 // Says what a file is when it is not what was asked for. A wrong file is far more common than a corrupt one.
-import { refusal } from "../errors";
+import { refusal } from "../base/errors";
 import { type InputFile, readRange } from "./random-access";
 import type { Role } from "./roles";
 

@@ -1,8 +1,8 @@
 // Turns any `Source` into a named file with random access, which stays open until its task ends.
 import { platform } from "#platform";
-import { causeOf, FrumiousError, quote, refusal } from "../errors";
+import { causeOf, FrumiousError, quote, refusal } from "../base/errors";
 import type { Task } from "../task";
-import { classOf, isList, isObject, MIB } from "../values";
+import { classOf, isList, isObject, MIB } from "../base/values";
 import { checkFormat, checkPart } from "./identify";
 import { fromBlob, fromBytes, type InputFile, joined, named, type RandomAccess, unreadable } from "./random-access";
 import { type Role, tooLarge } from "./roles";

@@ -1,5 +1,5 @@
 import { platform } from "#platform";
-import { hasCode, refusal } from "../errors";
+import { hasCode, refusal } from "../base/errors";
 import type { Task } from "../task";
 import { sha256Of } from "./hash";
 import { isDownload, nameOf, openFile } from "./open";

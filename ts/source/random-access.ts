@@ -1,5 +1,5 @@
-import { causeOf, type FrumiousError, refusal } from "../errors";
-import { MIB } from "../values";
+import { causeOf, type FrumiousError, refusal } from "../base/errors";
+import { MIB } from "../base/values";
 
 export interface RandomAccess {
   size: number;

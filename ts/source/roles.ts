@@ -1,5 +1,5 @@
-import { type ErrorCode, type FrumiousError, refusal } from "../errors";
-import { GIB, MIB } from "../values";
+import { type ErrorCode, type FrumiousError, refusal } from "../base/errors";
+import { GIB, MIB } from "../base/values";
 import type { InputFile } from "./random-access";
 
 export type Format = "zkey" | "wtns" | "wasm" | "r1cs" | "json" | "arkworks" | "ptau" | "blobSetup";

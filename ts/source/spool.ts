@@ -1,7 +1,7 @@
 import { platform } from "#platform";
 import type { Overflow } from "../platform/platform";
 import type { Task } from "../task";
-import { classOf, MIB } from "../values";
+import { classOf, MIB } from "../base/values";
 import { fromBytes, joined, named, type RandomAccess } from "./random-access";
 import { type Role, tooLarge } from "./roles";
 

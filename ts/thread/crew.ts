@@ -1,6 +1,6 @@
 import { platform } from "#platform";
 import type { Build } from "../engine/binding";
-import { causeOf, type FrumiousError, hasCode, refusal } from "../errors";
+import { causeOf, type FrumiousError, hasCode, refusal } from "../base/errors";
 import { linkInPlace } from "./in-place";
 import type { Link, LinkEvents } from "./messages";
 import { Thread } from "./thread";

@@ -1,5 +1,5 @@
 // What passes between the supervisor, on the caller's thread, and a worker.
-import type { ErrorCode } from "../errors";
+import type { ErrorCode } from "../base/errors";
 
 export interface Request {
   id: number;

@@ -1,7 +1,7 @@
 // The worker's side: runs the supervisor's calls. Every worker can be an engine, a pool thread or a circuit's host.
 import type { Glue } from "../engine/binding";
 import { EngineService } from "../engine/service";
-import { causeOf, ERROR_CODES } from "../errors";
+import { causeOf, ERROR_CODES } from "../base/errors";
 import { WitnessService } from "../witness/service";
 import type { Call, Refusal, Reply, Request } from "./messages";
 

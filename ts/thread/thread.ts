@@ -1,4 +1,4 @@
-import { causeOf, type FrumiousError, refusal } from "../errors";
+import { causeOf, type FrumiousError, refusal } from "../base/errors";
 import type { Call, Link, LinkEvents, Reply } from "./messages";
 import type { Methods } from "./server";
 

@@ -4,8 +4,7 @@ import { Queue } from "../queue";
 import { fromBytes, type InputFile, named, readRange } from "../source/random-access";
 import type { Task } from "../task";
 import { type Crew, disposed, openOnOneThread } from "../thread/crew";
-import type { Log } from "./circuit";
-import type { InputSignal } from "./input";
+import type { InputSignal, Log } from "./circuit/circuit";
 
 interface CircuitFile {
   name: string;

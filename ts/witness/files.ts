@@ -5,7 +5,7 @@ import { curveOfConstraints } from "../source/header";
 import { openFile } from "../source/open";
 import { R1CS, WITNESS } from "../source/roles";
 import type { Task } from "../task";
-import { readNumber, viewOf } from "../values";
+import { readNumber, viewOf } from "../base/values";
 
 /** Converting this many takes a few milliseconds. */
 const VALUES_PER_TURN = 8192;

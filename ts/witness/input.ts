@@ -1,18 +1,12 @@
 // Reads a circuit's input as people write it, into a flat list of numbers per signal.
-import { quote, refusal } from "../errors";
-import { classOf, isBigNumber, isList, isObject, parseInteger } from "../values";
-import { givenTwice } from "./circuit";
+import { quote, refusal } from "../base/errors";
+import { classOf, isBigNumber, isList, isObject, parseInteger } from "../base/values";
+import { givenTwice, type InputSignal } from "./circuit/circuit";
 
 const MAX_NESTING = 64;
 const MAX_NAME_LENGTH = 1024;
 /** Counts arrays and buses too, so that an array which holds itself many times over also meets it. */
 const MAX_ITEMS = 2 ** 24;
-
-export interface InputSignal {
-  /** A bus's fields are qualified, as in `points[1].x`. */
-  name: string;
-  values: bigint[];
-}
 
 const isBus = (value: unknown): value is Record<string, unknown> =>
   isObject(value) && ["Object", "Module"].includes(classOf(value)) && !isBigNumber(value);

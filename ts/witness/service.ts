@@ -1,10 +1,8 @@
 // The worker's side of a witness calculator. The module is a stranger's code: whatever it throws is a refusal.
-import { causeOf, FrumiousError, refusal } from "../errors";
+import { causeOf, FrumiousError, refusal } from "../base/errors";
 import type { Call, Refusal } from "../thread/messages";
-import { loadCircom1 } from "./circom1";
-import { Circom2 } from "./circom2";
-import type { Circuit, Log } from "./circuit";
-import type { InputSignal } from "./input";
+import type { Circuit, InputSignal, Log } from "./circuit/circuit";
+import { loadCircuit } from "./circuit/load";
 
 /** A circuit that logs in an endless loop must not bury the caller's thread, and its abort, in messages. */
 const MAX_LOG_LINES = 10_000;
@@ -38,11 +36,7 @@ export class WitnessService {
 
   async load(bytes: Uint8Array<ArrayBuffer>): Promise<void> {
     try {
-      const module = await WebAssembly.compile(bytes);
-      const exported = WebAssembly.Module.exports(module).map(({ name }) => name);
-      if (exported.includes("getVersion")) this.#circuit = new Circom2(module);
-      else if (exported.includes("getFrLen")) this.#circuit = loadCircom1(module);
-      else throw new Error("it lacks circom's functions");
+      this.#circuit = await loadCircuit(bytes);
     } catch (error) {
       throw explain(error, (cause) =>
         /Content Security|\bCSP\b|disallowed by embedder/.test(cause)

@@ -1,6 +1,6 @@
 // Runs a module that circom 0.5 compiled.
-import { count, refusal } from "../errors";
-import { readNumber, writeNumber } from "../values";
+import { count, refusal } from "../../base/errors";
+import { readNumber, writeNumber } from "../../base/values";
 import {
   assertionFailed,
   checkWidth,
@@ -8,13 +8,13 @@ import {
   createWtns,
   givenTwice,
   hashName,
+  type InputSignal,
   type Log,
   missingSignal,
   reduce,
   unknownSignal,
   wrongLength,
 } from "./circuit";
-import type { InputSignal } from "./input";
 
 /** What the compiler usually asks for, and the most that signed addresses reach. */
 const MEMORY_PAGES = [2000, 8000, 32767];
@@ -149,5 +149,9 @@ function pagesFor(module: WebAssembly.Module): number {
 
 export function loadCircom1(module: WebAssembly.Module): Circuit {
   const pages = pagesFor(module);
-  return { memoryBytes: 0, calculate: (signals, log) => new Run(module, pages, log).calculate(signals) };
+  return {
+    memoryBytes: 0,
+    path: "original",
+    calculate: (signals, log) => new Run(module, pages, log).calculate(signals),
+  };
 }

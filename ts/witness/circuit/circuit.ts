@@ -1,13 +1,20 @@
 // What the hosts of circom 1 and circom 2 modules have in common.
-import { count, type FrumiousError, quote, refusal } from "../errors";
-import { GIB, viewOf, writeNumber } from "../values";
-import type { InputSignal } from "./input";
+import { count, type FrumiousError, quote, refusal } from "../../base/errors";
+import { GIB, viewOf, writeNumber } from "../../base/values";
+
+export interface InputSignal {
+  /** A bus's fields are qualified, as in `points[1].x`. */
+  name: string;
+  values: bigint[];
+}
 
 export type Log = (line: string) => void;
 
 export interface Circuit {
   /** Of the memory that stays between runs. */
   readonly memoryBytes: number;
+  /** Whether the module's arithmetic was recognised and replaced, or it runs as it is. */
+  readonly path: "rewritten" | "original";
   /** Returns a whole .wtns file. */
   calculate(signals: InputSignal[], log: Log | undefined): Uint8Array<ArrayBuffer>;
 }

@@ -1,6 +1,6 @@
 // Runs a module that circom 2 compiled.
-import { count, refusal } from "../errors";
-import { readNumber, writeNumber } from "../values";
+import { count, refusal } from "../../base/errors";
+import { readNumber, writeNumber } from "../../base/values";
 import {
   assertionFailed,
   checkWidth,
@@ -9,13 +9,13 @@ import {
   createWtns,
   givenTwice,
   hashName,
+  type InputSignal,
   type Log,
   missingSignal,
   reduce,
   unknownSignal,
   wrongLength,
 } from "./circuit";
-import type { InputSignal } from "./input";
 import { MemorySnapshot } from "./snapshot";
 
 const MAX_MESSAGE_LENGTH = 4096;
@@ -47,6 +47,7 @@ interface Run {
 }
 
 export class Circom2 implements Circuit {
+  readonly path = "original";
   readonly #exports: Exports;
   readonly #snapshot: MemorySnapshot;
   readonly #width: number;
