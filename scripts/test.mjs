@@ -9,7 +9,7 @@ import { toolchainEnv } from "./lib/toolchain.mjs";
 
 const cargo = (...args) => run(process.execPath, ["scripts/cargo.mjs", ...args]);
 const packages = (...names) => names.map((name) => `--package=frumious-${name}`);
-const ARITHMETIC = packages("field", "curve", "edwards", "msm", "pmns", "poly", "snark", "formats");
+const ARITHMETIC = packages("field", "curve", "edwards", "msm", "pmns", "poly", "snark", "formats", "ceremony");
 const DENY_WARNINGS = ["--", "-D", "warnings"];
 
 const NEED_PACKAGE = ["node", "browser", "packaging"];

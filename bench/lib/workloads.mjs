@@ -16,7 +16,7 @@ const LARGEST_IN_WASM = 21;
 
 function setUpNatively(dir) {
   const files = ["circuit.r1cs", "circuit.zkey"].map((name) => join(dir, name));
-  const example = ["--package=frumious-formats", "--example=setup"];
+  const example = ["--package=frumious-ceremony", "--example=setup"];
   cargo(["run", "--profile=native", ...example, "--", ...files], { stdio: toStderr });
 }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use frumious_curve::{
     Lattice,
     bls12_381::{Fr, G1, G2},
-    form::{BatchAffine, Degenerate, Form, Scalable},
+    form::{BatchAffine, Degenerate, Form, Scalable, Summand},
 };
 use frumious_field::{Integer, PrimeField};
 use frumious_msm::{
@@ -19,10 +19,18 @@ static ADDITIONS: AtomicU32 = AtomicU32::new(0);
 
 struct Counting;
 
+#[derive(Clone, Copy)]
+struct Nothing;
+
+impl Summand for Nothing {
+    type Scalar = Fr;
+    type Sum = ();
+}
+
 impl Form for Counting {
     type Scalar = Fr;
     type Sum = ();
-    type Base = u8;
+    type Base = Nothing;
     type Point = u8;
 
     const WIDTH: usize = 1;
@@ -36,7 +44,7 @@ impl Form for Counting {
         Self
     }
 
-    fn from_base(_: &u8, _: bool) -> u8 {
+    fn from_base(_: &Nothing, _: bool) -> u8 {
         0
     }
 
@@ -65,12 +73,12 @@ impl Form for Counting {
 }
 
 impl Scalable for Counting {
-    fn times(bases: &[u8], _: u32) -> Result<Vec<u8>, Degenerate> {
+    fn times(bases: &[Nothing], _: u32) -> Result<Vec<Nothing>, Degenerate> {
         Ok(bases.to_vec())
     }
 
-    fn to_base((): ()) -> Result<Option<u8>, Degenerate> {
-        Ok(Some(0))
+    fn to_base((): ()) -> Result<Option<Nothing>, Degenerate> {
+        Ok(Some(Nothing))
     }
 }
 
@@ -93,7 +101,7 @@ fn fastest(degree: u32, name: &str, count: usize, threads: usize) -> Option<Choi
 pub fn additions(degree: u32, method: &str, scalars: &[u8], threads: usize) -> Vec<f64> {
     let scalars: Vec<_> =
         scalars.chunks_exact(32).map(|bytes| Scalar::new(&Integer::from_le_bytes(bytes), &Fr::MODULUS)).collect();
-    let (bases, control) = (scalars.iter().map(|_| Some(0)).collect::<Bases<u8>>(), Control::new(1));
+    let (bases, control) = (scalars.iter().map(|_| Some(Nothing)).collect::<Bases<_>>(), Control::new(1));
     let mut table = [0.0; 3];
     if let Some(Choice { layout: Some(layout), bytes, .. }) = fastest(degree, method, scalars.len(), threads) {
         block_on(bases.precompute::<Counting>(layout, control.work())).expect("counting cannot fail");

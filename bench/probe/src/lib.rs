@@ -14,9 +14,9 @@ use frumious_formats::{wtns::WitnessFile, zkey::ZkeyFile};
 use frumious_snark::{
     Secret, Witness,
     family::Bn254,
-    groth16::{Blinders, Proof, ProvingKey, Shard, Sums},
+    groth16::{Blinders, Proof, ProvingKey, Sums},
 };
-use frumious_work::{Control, Work, block_on};
+use frumious_work::{Control, Shard, Work, block_on};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -100,7 +100,7 @@ impl Circuit {
 pub fn multiply(count: usize) {
     let (mut even, factor) = (black_box(Fq::from_u64(3)), black_box(Fq::from_u64(5)));
     for _ in 0..count / Fq::WIDTH / 2 {
-        even = even.mul(&factor).mul(&factor);
+        even = even * factor * factor;
     }
     black_box(even);
 }

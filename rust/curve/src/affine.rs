@@ -1,6 +1,6 @@
 //! Points at rest.
 
-use frumious_field::{Field, LaneMask};
+use frumious_field::{Field, LaneMask, Tail};
 
 use crate::{Coordinate, Curve};
 
@@ -27,13 +27,13 @@ impl<C: Curve> Affine<C> {
     /// The coordinates of the first points of a slice, as for [`Field::load`].
     #[inline(always)]
     pub fn gather(points: &[Self]) -> [C::Base; 2] {
-        let at = |lane: usize| &points[lane.min(points.len() - 1)];
+        let at = |lane: usize| points.in_lane(lane);
         [C::Base::gather(|lane| &at(lane).x), C::Base::gather(|lane| &at(lane).y)]
     }
 
     /// The lanes in which `(x, y)` satisfies the equation, given [`Curve::b`].
     #[inline]
     pub fn on_curve(x: &C::Base, y: &C::Base, b: &C::Base) -> LaneMask {
-        C::plus_a_times(x.square(), C::Base::one).mul(x).add(b).sub(&y.square()).is_zero()
+        (C::plus_a_times(x.square(), C::Base::one) * x + b - y.square()).is_zero()
     }
 }

@@ -6,7 +6,7 @@
 //! back:   n = s(1 + y)/(1 - y),  X = n - shift,  Y = f·n/x
 //! ```
 
-use frumious_field::{Field, LaneMask};
+use frumious_field::{Field, LaneMask, Tail};
 
 use crate::{Affine, Coordinate, Curve};
 
@@ -67,13 +67,13 @@ impl<C: Curve> Maps<C> {
     pub fn to_edwards(&self, points: &[Affine<C>]) -> Result<Vec<Custom<C>>, usize> {
         let parts = |pack: &[Affine<C>]| {
             let [x, y] = Affine::gather(pack);
-            let shifted = x.add(&self.shift).reduce();
-            (shifted, shifted.add(&self.s), y)
+            let shifted = (x + self.shift).reduce();
+            (shifted, shifted + self.s, y)
         };
         let mut inverses = Vec::with_capacity(points.len().div_ceil(C::Base::WIDTH));
         for (i, pack) in points.chunks(C::Base::WIDTH).enumerate() {
             let (_, raised, y) = parts(pack);
-            inverses.push(raised.mul(&y));
+            inverses.push(raised * y);
             first_of::<C::Base>(inverses[i].is_zero(), i)?;
         }
         C::Base::invert_all(&mut inverses);
@@ -82,11 +82,11 @@ impl<C: Curve> Maps<C> {
         let mut bases = vec![Custom { difference: zero, sum: zero, product: zero }; points.len()];
         let packs = points.chunks(C::Base::WIDTH).zip(bases.chunks_mut(C::Base::WIDTH));
         for ((pack, bases), inverse) in packs.zip(&inverses) {
-            let ((shifted, raised, y), last) = (parts(pack), pack.len() - 1);
-            let (x, y) = (self.f.mul(&shifted).mul(&raised.mul(inverse)), shifted.sub(&self.s).mul(&y.mul(inverse)));
-            y.sub(&x).reduce().scatter(bases, |bases, lane| &mut bases[lane.min(last)].difference);
-            y.add(&x).reduce().scatter(bases, |bases, lane| &mut bases[lane.min(last)].sum);
-            x.mul(&y).mul(&self.twice_d).scatter(bases, |bases, lane| &mut bases[lane.min(last)].product);
+            let (shifted, raised, y) = parts(pack);
+            let (x, y) = (self.f * shifted * (raised * inverse), (shifted - self.s) * (y * inverse));
+            (y - x).reduce().scatter(bases, |bases, lane| &mut bases.in_lane_mut(lane).difference);
+            (y + x).reduce().scatter(bases, |bases, lane| &mut bases.in_lane_mut(lane).sum);
+            (x * y * self.twice_d).scatter(bases, |bases, lane| &mut bases.in_lane_mut(lane).product);
         }
         Ok(bases)
     }
@@ -96,16 +96,15 @@ impl<C: Curve> Maps<C> {
         let two = C::Base::one().double().reduce();
         let mut packs = Vec::with_capacity(bases.len().div_ceil(C::Base::WIDTH));
         for (i, pack) in bases.chunks(C::Base::WIDTH).enumerate() {
-            let at = |lane: usize| &pack[lane.min(pack.len() - 1)];
+            let at = |lane: usize| pack.in_lane(lane);
             let (difference, sum) =
                 (C::Base::gather(|lane| &at(lane).difference), C::Base::gather(|lane| &at(lane).sum));
             let product = C::Base::gather(|lane| &at(lane).product);
             // With x and y doubled: 4·product = 2d·xy, and 8(y² - x² - 1) = product·xy.
-            let (x, y) = (sum.sub(&difference).reduce(), sum.add(&difference).reduce());
-            let (xy, four) = (x.mul(&y), two.square());
-            let consistent = product.mul(&four).sub(&xy.mul(&self.twice_d)).is_zero();
-            let on_curve =
-                difference.mul(&sum).sub(&C::Base::one()).mul(&four.double()).sub(&product.mul(&xy)).is_zero();
+            let (x, y) = ((sum - difference).reduce(), (sum + difference).reduce());
+            let (xy, four) = (x * y, two.square());
+            let consistent = (product * four - xy * self.twice_d).is_zero();
+            let on_curve = ((difference * sum - C::Base::one()) * four.double() - product * xy).is_zero();
             first_of::<C::Base>(!(consistent & on_curve) & C::Base::ALL, i)?;
             packs.push(Projective { x, y, z: two });
         }
@@ -114,12 +113,12 @@ impl<C: Curve> Maps<C> {
 
     /// The first `count` points of some packs in which no `z` is zero.
     pub(crate) fn to_weierstrass(&self, packs: &[Projective<C>], count: usize) -> Vec<Option<Affine<C>>> {
-        let mut inverses: Vec<_> = packs.iter().map(|Projective { x, y, z }| z.sub(y).mul(x)).collect();
+        let mut inverses: Vec<_> = packs.iter().map(|Projective { x, y, z }| (*z - y) * x).collect();
         C::Base::invert_all(&mut inverses);
         let points = packs.iter().zip(&inverses).flat_map(|(Projective { x, y, z }, inverse)| {
             // Where x is 0 the inverse is too. That gives (-shift, 0), which is right for y = -1; y = 1 is the identity.
-            let (n_over_x, identity) = (self.s.mul(&z.add(y)).mul(inverse), z.sub(y).is_zero());
-            let (x, y) = (n_over_x.mul(x).sub(&self.shift).reduce(), self.f.mul(&n_over_x).mul(z));
+            let (n_over_x, identity) = (self.s * (*z + y) * inverse, (*z - y).is_zero());
+            let (x, y) = ((n_over_x * x - self.shift).reduce(), self.f * n_over_x * z);
             (0..C::Base::WIDTH).map(move |i| (identity >> i & 1 == 0).then(|| Affine { x: x.lane(i), y: y.lane(i) }))
         });
         points.take(count).collect()

@@ -44,7 +44,7 @@ pub trait Curve: Copy + Send + Sync + 'static {
     fn plus_a_times(value: Self::Base, factor: impl FnOnce() -> Self::Base) -> Self::Base {
         match const { Self::A } {
             None => value,
-            Some(a) => value.add(&Self::Base::from_hex(a).mul(&factor())).reduce(),
+            Some(a) => (value + Self::Base::from_hex(a) * factor()).reduce(),
         }
     }
 

@@ -45,6 +45,6 @@ impl<C: Curve> SubgroupTest<C> {
                 multiple = multiple.add_affine(x, y);
             }
         }
-        multiple.equals_affine(&x.conjugate().mul(x_factor), &y.conjugate().mul(y_factor))
+        multiple.equals_affine(&(x.conjugate() * x_factor), &(y.conjugate() * y_factor))
     }
 }

@@ -32,17 +32,17 @@ impl<C: Curve> Xyzz<C> {
     pub fn double(&self) -> Self {
         let u = self.y.double().reduce();
         let v = u.square();
-        let (w, s, xx) = (u.mul(&v), self.x.mul(&v), self.x.square());
-        let m = C::plus_a_times(xx.double().add(&xx).reduce(), || self.zz.square());
-        let x = m.square().sub(&s.double()).reduce();
-        let y = C::Base::sum_of_products(&m, &s.sub(&x), &w, &self.y.neg());
-        Self { x, y, zz: v.mul(&self.zz), zzz: w.mul(&self.zzz) }
+        let (w, s, xx) = (u * v, self.x * v, self.x.square());
+        let m = C::plus_a_times((xx.double() + xx).reduce(), || self.zz.square());
+        let x = (m.square() - s.double()).reduce();
+        let y = C::Base::sum_of_products(&m, &(s - x), &w, &-self.y);
+        Self { x, y, zz: v * self.zz, zzz: w * self.zzz }
     }
 
     /// `self + (x, y)`, for any `self`.
     #[inline(never)]
     pub fn add_affine(&self, x: &C::Base, y: &C::Base) -> Self {
-        let (mut sum, same_y) = self.chord(&x.mul(&self.zz), &y.mul(&self.zzz));
+        let (mut sum, same_y) = self.chord(&(*x * self.zz), &(*y * self.zzz));
         if sum.zz.is_zero() != 0 {
             self.mend(&Self::from_affine(x, y), same_y, &mut sum);
         }
@@ -52,9 +52,9 @@ impl<C: Curve> Xyzz<C> {
     /// `self + other`, for any two points.
     #[inline(never)]
     pub fn add(&self, other: &Self) -> Self {
-        let (x, y) = (self.x.mul(&other.zz), self.y.mul(&other.zzz));
-        let scaled = Self { x, y, zz: self.zz.mul(&other.zz), zzz: self.zzz.mul(&other.zzz) };
-        let (mut sum, same_y) = scaled.chord(&other.x.mul(&self.zz), &other.y.mul(&self.zzz));
+        let (x, y) = (self.x * other.zz, self.y * other.zzz);
+        let scaled = Self { x, y, zz: self.zz * other.zz, zzz: self.zzz * other.zzz };
+        let (mut sum, same_y) = scaled.chord(&(other.x * self.zz), &(other.y * self.zzz));
         if sum.zz.is_zero() != 0 {
             self.mend(other, same_y, &mut sum);
         }
@@ -65,12 +65,12 @@ impl<C: Curve> Xyzz<C> {
     /// It is infinity wherever they have one `x`, or a denominator is zero.
     #[inline(always)]
     fn chord(&self, x: &C::Base, y: &C::Base) -> (Self, LaneMask) {
-        let (p, r) = (x.sub(&self.x).reduce(), y.sub(&self.y).reduce());
+        let (p, r) = ((*x - self.x).reduce(), (*y - self.y).reduce());
         let pp = p.square();
-        let (ppp, q) = (p.mul(&pp), self.x.mul(&pp));
-        let x3 = r.square().sub(&ppp).reduce().sub(&q.double()).reduce();
-        let y3 = C::Base::sum_of_products(&r, &q.sub(&x3), &ppp, &self.y.neg());
-        (Self { x: x3, y: y3, zz: self.zz.mul(&pp), zzz: self.zzz.mul(&ppp) }, r.is_zero())
+        let (ppp, q) = (p * pp, self.x * pp);
+        let x3 = ((r.square() - ppp).reduce() - q.double()).reduce();
+        let y3 = C::Base::sum_of_products(&r, &(q - x3), &ppp, &-self.y);
+        (Self { x: x3, y: y3, zz: self.zz * pp, zzz: self.zzz * ppp }, r.is_zero())
     }
 
     /// Corrects a chord in the lanes where the points are equal, or one is infinity.
@@ -92,7 +92,7 @@ impl<C: Curve> Xyzz<C> {
 
     /// The lanes in which `self` is `(x, y)`.
     pub fn equals_affine(&self, x: &C::Base, y: &C::Base) -> LaneMask {
-        x.mul(&self.zz).sub(&self.x).is_zero() & y.mul(&self.zzz).sub(&self.y).is_zero() & !self.zz.is_zero()
+        (*x * self.zz - self.x).is_zero() & (*y * self.zzz - self.y).is_zero() & !self.zz.is_zero()
     }
 
     /// The point in one lane.
@@ -108,6 +108,6 @@ impl<C: Curve> Xyzz<C> {
     /// The affine coordinates, given `1/zzz`.
     #[inline(always)]
     pub(crate) fn divided(&self, inverse: &C::Base) -> (C::Base, C::Base) {
-        (self.x.mul(&self.zz.mul(inverse).square()), self.y.mul(inverse))
+        (self.x * (self.zz * inverse).square(), self.y * inverse)
     }
 }

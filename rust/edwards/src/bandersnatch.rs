@@ -87,22 +87,22 @@ const VELU_TERM: &str = "86952000";
 fn scales<F: Field>() -> [F; 2] {
     let scale = F::from_hex(&[SCALE]);
     let square = scale.square();
-    [square, square.mul(&scale)]
+    [square, square * scale]
 }
 
 /// `ψ` on the Weierstrass model: `(s²(x + t/e), s³y(1 - t/e²))`, where `e = x + 44800`.
 pub fn weierstrass_endomorphism<F: Field>(Weierstrass { x, y, z }: &Weierstrass<F>) -> Weierstrass<F> {
     let [square, cube] = scales::<F>();
-    let e = x.add(&z.mul(&F::from_hex(&[Bandersnatch::MODELS.shift]))).reduce();
-    let (ee, t) = (e.square(), z.square().mul(&F::from_hex(&[VELU_TERM])));
-    let y = F::select(e.is_zero(), &F::one(), &cube.mul(y).mul(&ee.sub(&t)));
-    Weierstrass { x: square.mul(&e).mul(&x.mul(&e).add(&t)), y, z: z.mul(&ee) }
+    let e = (*x + *z * F::from_hex(&[Bandersnatch::MODELS.shift])).reduce();
+    let (ee, t) = (e.square(), z.square() * F::from_hex(&[VELU_TERM]));
+    let y = F::select(e.is_zero(), &F::one(), &(cube * y * (ee - t)));
+    Weierstrass { x: square * e * (*x * e + t), y, z: *z * ee }
 }
 
 /// `ψ` on the Montgomery model: `(s²(u + A + 1/u), s³v(1 - 1/u²))`. The paper gives only the first coordinate.
 pub fn montgomery_endomorphism<F: Field>(Montgomery { u, v, w }: &Montgomery<F>) -> Montgomery<F> {
     let [square, cube] = scales::<F>();
     let (uu, ww, a) = (u.square(), w.square(), F::from_hex(&[Bandersnatch::MODELS.montgomery[0]]));
-    let v = F::select(u.is_zero(), &F::one(), &cube.mul(v).mul(&uu.sub(&ww)));
-    Montgomery { u: square.mul(u).mul(&uu.add(&ww).add(&a.mul(u).mul(w)).reduce()), v, w: uu.mul(w) }
+    let v = F::select(u.is_zero(), &F::one(), &(cube * v * (uu - ww)));
+    Montgomery { u: square * u * (uu + ww + a * u * w).reduce(), v, w: uu * w }
 }

@@ -1,6 +1,6 @@
 //! Points from untrusted input, and their encoding: `y` in 32 little-endian bytes, with the sign of `x` in the top bit.
 
-use frumious_field::{Field, Integer, PrimeField, Uint};
+use frumious_field::{Field, Integer, PrimeField, SquareRoots, Uint};
 
 use crate::{EdwardsCurve, Group, Law};
 
@@ -22,32 +22,6 @@ pub enum Invalid {
     OffCurve,
     /// Its order is not `r`.
     OutsideSubgroup,
-}
-
-/// `p - 1` is `2^32` times an odd number.
-const TWO_ADICITY: u32 = 32;
-/// An element of order `2^32`: 7 to the power of that odd number.
-const ROOT_OF_UNITY: &str = "16a2a19edfe81f20d09b681922c813b4b63683508c2280b93829971f439f0d2b";
-
-/// The method of Tonelli and Shanks, on a pack whose lanes are equal.
-fn square_root<F: PrimeField>(value: &F) -> Option<F> {
-    if value.is_zero() != 0 {
-        return Some(*value);
-    }
-    let power = value.pow(&F::MODULUS.shr(TWO_ADICITY + 1));
-    // Throughout, root² = value · excess. `unity` has order 2^bound, and if there is a root, `excess` has less.
-    let mut root = power.mul(value);
-    let (mut excess, mut unity, mut bound) = (root.mul(&power), F::from_hex(&[ROOT_OF_UNITY]), TWO_ADICITY);
-    loop {
-        let squares = core::iter::successors(Some(excess), |power| Some(power.square()));
-        let order = squares.take(bound as usize).position(|power| power.sub(&F::one()).is_zero() != 0)? as u32;
-        if order == 0 {
-            return Some(root);
-        }
-        let step = (order + 1..bound).fold(unity, |power, _| power.square());
-        (root, unity, bound) = (root.mul(&step), step.square(), order);
-        excess = excess.mul(&unity);
-    }
 }
 
 impl<L: Law<Field: PrimeField<Int = Uint<4>>>> Group<L> {
@@ -79,13 +53,15 @@ impl<L: Law<Field: PrimeField<Int = Uint<4>>>> Group<L> {
         y.0[3] &= u64::MAX >> 1;
         let ([a, d], y) = (&self.coefficients, Self::element(&y)?);
         // x² = (1 - y²)/(a - dy²). Where the divisor is zero, the point lies at infinity.
-        let (dividend, divisor) = (L::Field::one().sub(&y.square()), a.sub(&d.mul(&y.square())));
-        let root = square_root(&dividend.mul(&divisor.invert()));
-        let x = root.filter(|_| divisor.is_zero() == 0).ok_or(Invalid::OffCurve)?;
+        let (dividend, divisor) = (L::Field::one() - y.square(), *a - *d * y.square());
+        let (x, squares) = self.square_roots.get_or_init(SquareRoots::default).of(&(dividend * divisor.invert()));
+        if squares == 0 || divisor.is_zero() != 0 {
+            return Err(Invalid::OffCurve);
+        }
         if sign && x.is_zero() != 0 {
             return Err(Invalid::NotCanonical);
         }
-        self.member(&if Self::has_sign(&x.to_integer()) == sign { x } else { x.neg() }, &y)
+        self.member(&if Self::has_sign(&x.to_integer()) == sign { x } else { -x }, &y)
     }
 
     /// The encoding of the point `(x, y)`.

@@ -1,6 +1,8 @@
 //! The group of a curve, on a law.
 
-use frumious_field::{Field, LaneMask, Uint};
+use std::sync::OnceLock;
+
+use frumious_field::{Field, LaneMask, SquareRoots, Uint};
 
 use crate::{
     Coefficient, EdwardsCurve, Extended, Law,
@@ -16,6 +18,8 @@ pub struct Group<L: Law> {
     isogenies: Option<Isogenies<L::Field>>,
     /// The curve's `a` and `d`.
     pub(crate) coefficients: [L::Field; 2],
+    /// Made for the first point that is decoded.
+    pub(crate) square_roots: OnceLock<SquareRoots<L::Field>>,
 }
 
 impl<L: Law> Default for Group<L> {
@@ -25,7 +29,8 @@ impl<L: Law> Default for Group<L> {
             law: L::default(),
             twin: L::Twin::default(),
             isogenies: L::Curve::GLV.as_ref().map(Isogenies::new),
-            coefficients: [L::Field::from_hex(&[minus_a]).neg(), L::Field::from_hex(&[L::Curve::D])],
+            coefficients: [-L::Field::from_hex(&[minus_a]), L::Field::from_hex(&[L::Curve::D])],
+            square_roots: OnceLock::new(),
         }
     }
 }
@@ -55,28 +60,28 @@ impl<L: Law> Group<L> {
     /// `-point`.
     pub fn negate(&self, point: &L::Point) -> L::Point {
         let Extended { x, y, z, t } = L::to_extended(point);
-        L::from_extended(&Extended { x: x.neg(), y, z, t: t.neg() })
+        L::from_extended(&Extended { x: -x, y, z, t: -t })
     }
 
     /// Whether the points are equal, in every lane.
     pub fn equals(&self, first: &L::Point, second: &L::Point) -> bool {
         let (p, q) = (L::to_extended(first), L::to_extended(second));
-        let agree = |of_p: &L::Field, of_q: &L::Field| of_p.mul(&q.z).sub(&of_q.mul(&p.z)).is_zero();
+        let agree = |of_p: &L::Field, of_q: &L::Field| (*of_p * q.z - *of_q * p.z).is_zero();
         agree(&p.x, &q.x) & agree(&p.y, &q.y) == L::Field::ALL
     }
 
     /// The lanes in which any `(x, y)` is on the curve.
     pub fn on_curve(&self, x: &L::Field, y: &L::Field) -> LaneMask {
         let ([a, d], xx, yy) = (&self.coefficients, x.square(), y.square());
-        a.sub(&d.mul(&yy)).mul(&xx).add(&yy).sub(&L::Field::one()).is_zero()
+        ((*a - *d * yy) * xx + yy - L::Field::one()).is_zero()
     }
 
     /// `x` and `y`. Inversion takes a time that depends on its operand, and the `z` of a product tells of the scalar.
     /// So this inverts `z · blinder`: for a secret, give a random element other than zero.
     pub fn to_affine(&self, point: &L::Point, blinder: &L::Field) -> [L::Field; 2] {
         let Extended { x, y, z, .. } = L::to_extended(point);
-        let inverse = z.mul(blinder).invert().mul(blinder);
-        [x.mul(&inverse), y.mul(&inverse)]
+        let inverse = (z * blinder).invert() * blinder;
+        [x * inverse, y * inverse]
     }
 
     /// `ψ` of any point of a curve that [has it](EdwardsCurve::GLV).

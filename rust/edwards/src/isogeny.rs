@@ -54,22 +54,22 @@ enum Factors<'a, F> {
 fn hop<L: Law>([x, y, z]: [&L::Field; 3], factors: Factors<L::Field>) -> Image<L::Field> {
     let [xx, yy, zz, xy] = L::products([[x, x], [y, y], [z, z], [x, y]]);
     let (axx, e) = match factors {
-        Factors::MinusFive => (times_five(&xx).neg(), xy.double()),
+        Factors::MinusFive => (-times_five(&xx), xy.double()),
         Factors::Five => (times_five(&xx), xy.double()),
         Factors::Any([a, factor]) => {
             let [axx, e, ..] = L::products([[&xx, a], [&xy, factor]]);
             (axx, e)
         }
     };
-    Image { e, g: yy.sub(&axx), h: yy.add(&axx), z: zz }
+    Image { e, g: yy - axx, h: yy + axx, z: zz }
 }
 
 /// The change of model, as `X`, `Y` and `Z`. The Montgomery coordinate is `z/(z - h)`.
 #[inline(always)]
 fn remodel<L: Law>(Image { e, g, h, z }: &Image<L::Field>, [root, plus, minus]: &[L::Field; 3]) -> [L::Field; 4] {
-    let w = z.sub(h).reduce();
+    let w = (*z - h).reduce();
     let [shift, of_h, of_f, _] = L::products([[&w, root], [&w, plus], [&w, minus]]);
-    let ([e, g, ..], h, f) = (L::products([[e, &z.sub(&shift)], [g, z]]), z.sub(&of_h), z.sub(&of_f));
+    let ([e, g, ..], h, f) = (L::products([[e, &(*z - shift)], [g, z]]), *z - of_h, *z - of_f);
     L::products([[&e, &f], [&g, &h], [&f, &g]])
 }
 
@@ -83,7 +83,7 @@ fn from_fractions<L: Law>([e, g]: [&L::Field; 2], [h, f]: [&L::Field; 2]) -> L::
 impl<F: Field> Image<F> {
     #[inline(always)]
     fn f(&self) -> F {
-        self.z.sub(&self.h).reduce().add(&self.z)
+        (self.z - self.h).reduce() + self.z
     }
 }
 
@@ -99,9 +99,9 @@ impl<F: Field> Isogenies<F> {
     pub fn endomorphism<L: Law<Field = F>>(&self, point: &L::Point) -> L::Point {
         let (Extended { x, y, z, .. }, [b, bb, c]) = (&L::to_extended(point), &self.endomorphism);
         let [yy, zz, xy, _] = L::products([[y, y], [z, z], [x, y]]);
-        let [e, byy, bzz, bbzz] = L::products([[c, &zz.sub(&yy)], [b, &yy], [b, &zz], [bb, &zz]]);
+        let [e, byy, bzz, bbzz] = L::products([[c, &(zz - yy)], [b, &yy], [b, &zz], [bb, &zz]]);
         // At (0, ±1) the first fraction is 0/0, and stands for 0.
-        from_fractions::<L>([&e, &F::select(xy.is_zero(), &F::one(), &xy)], [&byy.add(&bbzz), &yy.sub(&bzz)])
+        from_fractions::<L>([&e, &F::select(xy.is_zero(), &F::one(), &xy)], [&(byy + bbzz), &(yy - bzz)])
     }
 
     #[inline(never)]

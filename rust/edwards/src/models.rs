@@ -64,9 +64,9 @@ impl<F: Field> Models<F> {
 
     /// `u = (1 + y)/(1 - y)` and `v = κu/x`, for finite points. `(0, -1)` goes to `(0, 0)`.
     pub fn edwards_to_montgomery(&self, Extended { x, y, z, .. }: &Extended<F>) -> Montgomery<F> {
-        let sum = z.add(y);
-        let w = F::select(sum.is_zero(), &F::one(), &z.sub(y).mul(x));
-        Montgomery { u: sum.mul(x), v: self.kappa.mul(&sum).mul(z), w }
+        let sum = *z + y;
+        let w = F::select(sum.is_zero(), &F::one(), &((*z - y) * x));
+        Montgomery { u: sum * x, v: self.kappa * sum * z, w }
     }
 
     /// The reverse. It gives `z = 0` for the points that lie at infinity on the Edwards model, which are outside the
@@ -75,21 +75,17 @@ impl<F: Field> Models<F> {
         // x is 0 at (0, 0), and at infinity, where also y is 1.
         let (one, infinity) = (F::one(), w.is_zero());
         let (v, u_or_one) = (F::select(u.is_zero(), &one, v), F::select(infinity, &one, u));
-        Extended::from_fractions([&self.kappa.mul(u), &v], [&u_or_one.sub(w), &u_or_one.add(w)])
+        Extended::from_fractions([&(self.kappa * u), &v], [&(u_or_one - w), &(u_or_one + w)])
     }
 
     /// A change of coordinates, with no exception.
     pub fn montgomery_to_weierstrass(&self, Montgomery { u, v, w }: &Montgomery<F>) -> Weierstrass<F> {
-        Weierstrass {
-            x: F::sum_of_products(u, &self.inverse_b, &w.neg(), &self.shift),
-            y: v.mul(&self.inverse_b),
-            z: *w,
-        }
+        Weierstrass { x: F::sum_of_products(u, &self.inverse_b, &-*w, &self.shift), y: *v * self.inverse_b, z: *w }
     }
 
     /// The reverse.
     pub fn weierstrass_to_montgomery(&self, Weierstrass { x, y, z }: &Weierstrass<F>) -> Montgomery<F> {
-        Montgomery { u: x.add(&z.mul(&self.shift)).reduce(), v: *y, w: z.mul(&self.inverse_b) }
+        Montgomery { u: (*x + *z * self.shift).reduce(), v: *y, w: *z * self.inverse_b }
     }
 
     /// By way of the Montgomery model.

@@ -89,6 +89,6 @@ impl<L: Law> Group<L> {
         };
         // Where an incomplete law has failed, every coordinate is zero.
         let Extended { x, y, z, .. } = L::to_extended(&product);
-        x.is_zero() & y.sub(&z).is_zero() & !z.is_zero()
+        x.is_zero() & (y - z).is_zero() & !z.is_zero()
     }
 }

@@ -4,6 +4,7 @@ use crate::{
     Field, LaneMask, PrimeField, count,
     inverse::invert,
     kernel::Kernel,
+    operators::operators,
     weight::{LIMIT, Weight},
 };
 
@@ -40,6 +41,12 @@ impl<K: Kernel> Fp<K> {
         self.mul(&partner).invert_groups(2 * span).mul(&partner)
     }
 }
+
+operators!([K: Kernel] Fp<K>, |a, b| {
+    +: Self { weight: a.weight.plus(b.weight), pack: a.pack.add(&b.pack) },
+    -: Self { weight: a.weight.plus(b.weight), pack: a.pack.sub(&b.pack) },
+    neg: Self { weight: a.weight, pack: a.pack.neg() },
+});
 
 impl<K: Kernel> Field for Fp<K> {
     const WIDTH: usize = K::WIDTH;
@@ -80,24 +87,9 @@ impl<K: Kernel> Field for Fp<K> {
     }
 
     #[inline(always)]
-    fn add(&self, other: &Self) -> Self {
-        Self { weight: self.weight.plus(other.weight), pack: self.pack.add(&other.pack) }
-    }
-
-    #[inline(always)]
-    fn sub(&self, other: &Self) -> Self {
-        Self { weight: self.weight.plus(other.weight), pack: self.pack.sub(&other.pack) }
-    }
-
-    #[inline(always)]
     fn butterfly(&self, other: &Self) -> (Self, Self) {
         let (weight, (sum, difference)) = (self.weight.plus(other.weight), self.pack.butterfly(&other.pack));
         (Self { weight, pack: sum }, Self { weight, pack: difference })
-    }
-
-    #[inline(always)]
-    fn neg(&self) -> Self {
-        Self { weight: self.weight, pack: self.pack.neg() }
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The quadratic extension of a prime field.
 
-use crate::{Field, LaneMask, PrimeField};
+use crate::{Field, LaneMask, PrimeField, operators::operators};
 
 /// A pack of elements `c₀ + c₁u`, where `u² = -K` and `-K` is no square in `F`.
 #[derive(Clone, Copy)]
@@ -16,14 +16,21 @@ impl<F: PrimeField, const K: u32> Fp2<F, K> {
         let x = x.reduce();
         (0..K.ilog2())
             .rev()
-            .fold(x, |sum, bit| if K >> bit & 1 == 1 { sum.double().add(&x) } else { sum.double() }.reduce())
+            .fold(x, |sum, bit| if K >> bit & 1 == 1 { sum.double() + x } else { sum.double() }.reduce())
     }
 
     #[inline(always)]
     fn scale(&self, factor: &F) -> Self {
-        Self([self.0[0].mul(factor), self.0[1].mul(factor)])
+        let [c0, c1] = &self.0;
+        Self([c0.mul(factor), c1.mul(factor)])
     }
 }
+
+operators!([F: PrimeField, const K: u32] Fp2<F, K>, |a, b| {
+    +: Self([a.0[0] + b.0[0], a.0[1] + b.0[1]]),
+    -: Self([a.0[0] - b.0[0], a.0[1] - b.0[1]]),
+    neg: Self([-a.0[0], -a.0[1]]),
+});
 
 impl<F: PrimeField, const K: u32> Field for Fp2<F, K> {
     const WIDTH: usize = F::WIDTH;
@@ -65,23 +72,8 @@ impl<F: PrimeField, const K: u32> Field for Fp2<F, K> {
     }
 
     #[inline(always)]
-    fn add(&self, other: &Self) -> Self {
-        Self([self.0[0].add(&other.0[0]), self.0[1].add(&other.0[1])])
-    }
-
-    #[inline(always)]
-    fn sub(&self, other: &Self) -> Self {
-        Self([self.0[0].sub(&other.0[0]), self.0[1].sub(&other.0[1])])
-    }
-
-    #[inline(always)]
-    fn neg(&self) -> Self {
-        Self([self.0[0].neg(), self.0[1].neg()])
-    }
-
-    #[inline(always)]
     fn conjugate(&self) -> Self {
-        Self([self.0[0], self.0[1].neg()])
+        Self([self.0[0], -self.0[1]])
     }
 
     #[inline(always)]
@@ -95,24 +87,24 @@ impl<F: PrimeField, const K: u32> Field for Fp2<F, K> {
         if K == 1 {
             return Self(F::complex_product([a0, a1], [b0, b1]));
         }
-        Self([F::sum_of_products(a0, b0, &Self::times_k(a1).neg(), b1), F::sum_of_products(a0, b1, a1, b0)])
+        Self([F::sum_of_products(a0, b0, &-Self::times_k(a1), b1), F::sum_of_products(a0, b1, a1, b0)])
     }
 
     /// Two multiplications: `(c₀ + c₁)(c₀ - K·c₁) = c₀² - K·c₁² - (K - 1)·c₀c₁`.
     #[inline(always)]
     fn square(&self) -> Self {
         let [c0, c1] = &self.0;
-        let mixed = c0.add(c1).mul(&c0.sub(&Self::times_k(c1)));
+        let mixed = (*c0 + c1) * (*c0 - Self::times_k(c1));
         if K == 1 {
-            return Self([mixed, c0.double().mul(c1)]);
+            return Self([mixed, c0.double() * c1]);
         }
         let cross = c0.mul(c1);
-        Self([mixed.add(&Self::times_k(&cross)).sub(&cross).reduce(), cross.double().reduce()])
+        Self([(mixed + Self::times_k(&cross) - cross).reduce(), cross.double().reduce()])
     }
 
     #[inline]
     fn sum_of_products(a: &Self, b: &Self, c: &Self, d: &Self) -> Self {
-        a.mul(b).add(&c.mul(d)).reduce()
+        (a.mul(b) + c.mul(d)).reduce()
     }
 
     #[inline(always)]

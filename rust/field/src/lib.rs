@@ -11,16 +11,22 @@ mod fp;
 mod fp2;
 mod inverse;
 pub mod kernel;
+mod operators;
 mod secret;
 mod shuffle;
+mod square_root;
+mod tail;
 mod traits;
 mod uint;
 mod weight;
 
 pub use fp::Fp;
 pub use fp2::Fp2;
-pub use secret::Secret;
+pub use operators::Operators;
+pub use secret::{Secret, erase};
 pub use shuffle::Shuffle;
+pub use square_root::SquareRoots;
+pub use tail::Tail;
 pub use traits::{Field, LaneMask, PrimeField};
 pub use uint::{Integer, Uint};
 
@@ -33,13 +39,13 @@ pub trait Modulus<const W: usize>: Copy + Send + Sync + 'static {
 /// Declares a prime field, and the marker type of its modulus, from the prime in hexadecimal.
 ///
 /// ```
-/// use frumious_field::{Field, PrimeField, Uint, prime_field};
+/// use frumious_field::{PrimeField, Uint, prime_field};
 ///
 /// prime_field!(
 ///     /// The scalar field of BN254.
 ///     Fr, FrModulus, "30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001"
 /// );
-/// assert_eq!(Fr::from_u64(6).mul(&Fr::from_u64(7)).to_integer(), Uint::from_hex("2a"));
+/// assert_eq!((Fr::from_u64(6) * Fr::from_u64(7)).to_integer(), Uint::from_hex("2a"));
 /// ```
 #[macro_export]
 macro_rules! prime_field {

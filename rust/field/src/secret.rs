@@ -1,8 +1,15 @@
-//! Vectors that are overwritten when they are dropped.
+//! Erasing secrets.
 
 use std::ops::{Deref, DerefMut};
 
-/// A vector of secrets. It never grows, so it leaves no copy behind.
+/// Overwrites values in a way that the optimiser keeps, though nothing reads them again. Volatile writes of a byte at
+/// a time would cost milliseconds on every proof.
+pub fn erase<T: Copy>(values: &mut [T], blank: T) {
+    values.fill(blank);
+    std::hint::black_box(values);
+}
+
+/// A vector of secrets, which is erased when it is dropped. It never grows, so it leaves no copy behind.
 pub struct Secret<T: Copy> {
     values: Vec<T>,
     blank: T,
@@ -12,6 +19,17 @@ impl<T: Copy> Secret<T> {
     /// `length` copies of `blank`, which also overwrites them at the end.
     pub fn new(blank: T, length: usize) -> Self {
         Self { values: [blank].repeat(length), blank }
+    }
+
+    /// The values, which are now the caller's to erase.
+    pub fn release(mut self) -> Vec<T> {
+        std::mem::take(&mut self.values)
+    }
+}
+
+impl<T: Copy + Default> From<Vec<T>> for Secret<T> {
+    fn from(values: Vec<T>) -> Self {
+        Self { values, blank: T::default() }
     }
 }
 
@@ -31,8 +49,6 @@ impl<T: Copy> DerefMut for Secret<T> {
 
 impl<T: Copy> Drop for Secret<T> {
     fn drop(&mut self) {
-        // `zeroize` would write a byte at a time, which costs milliseconds on every proof.
-        self.values.fill(self.blank);
-        std::hint::black_box(&mut self.values);
+        erase(&mut self.values, self.blank);
     }
 }

@@ -1,6 +1,6 @@
 //! What curve and polynomial code may ask of a field.
 
-use crate::Integer;
+use crate::{Integer, Operators, Tail};
 
 /// A set of lanes: bit `i` stands for lane `i`.
 pub type LaneMask = u32;
@@ -9,11 +9,11 @@ pub type LaneMask = u32;
 ///
 /// # Weights
 ///
-/// Additions may skip their carries, so each value has a *weight*. Everything gives weight 1, except that `add` and
-/// `sub` sum the weights of their operands, and `neg` and `select` keep them. No weight may pass 3, and each method
-/// says what it accepts. Debug builds track and assert weights on every kernel, so a missing
+/// Additions may skip their carries, so each value has a *weight*. Everything gives weight 1, except that `+` and `-`
+/// sum the weights of their operands, and negation and `select` keep them. No weight may pass 3, `*` accepts 2, and each
+/// method says what it accepts. Debug builds track and assert weights on every kernel, so a missing
 /// [`reduce`](Self::reduce) fails on any input.
-pub trait Field: Copy + Send + Sync + 'static {
+pub trait Field: Operators + Copy + Send + Sync + 'static {
     /// The number of lanes, a power of two.
     const WIDTH: usize;
     /// Every lane.
@@ -41,17 +41,11 @@ pub trait Field: Copy + Send + Sync + 'static {
     /// One coefficient over the prime field.
     fn part(&self, index: usize) -> &Self::Prime;
 
-    /// `self + other`.
-    fn add(&self, other: &Self) -> Self;
-    /// `self - other`.
-    fn sub(&self, other: &Self) -> Self;
-    /// `-self`.
-    fn neg(&self) -> Self;
     /// The image under Frobenius, `self^p`. It keeps the weight.
     fn conjugate(&self) -> Self;
     /// The same elements, with weight 1.
     fn reduce(&self) -> Self;
-    /// `self · other`. Accepts weight 2.
+    /// `self * other`, where both stay in place: the operator may copy a pack that lies on the heap. Accepts weight 2.
     fn mul(&self, other: &Self) -> Self;
     /// `self²`. Accepts weight 1.
     fn square(&self) -> Self;
@@ -94,14 +88,14 @@ pub trait Field: Copy + Send + Sync + 'static {
     /// Packs the first elements of a slice that is not empty. If it is short, its last element fills the rest.
     #[inline(always)]
     fn load(elements: &[Self::Stored]) -> Self {
-        Self::gather(|lane| &elements[lane.min(elements.len() - 1)])
+        Self::gather(|lane| elements.in_lane(lane))
     }
 
     /// The reverse of [`load`](Self::load). Lanes past the end of a short slice must repeat the last that fits, as
     /// they do in anything computed from loads of the same length.
     #[inline(always)]
     fn store(&self, elements: &mut [Self::Stored]) {
-        self.scatter(elements, |to, lane| &mut to[lane.min(to.len() - 1)]);
+        self.scatter(elements, |to, lane| to.in_lane_mut(lane));
     }
 
     /// A constant, from its coefficients in hexadecimal.
@@ -117,25 +111,25 @@ pub trait Field: Copy + Send + Sync + 'static {
         let mut product = Self::one();
         for pack in &*packs {
             prefixes.push(product);
-            product = product.mul(&or_one(pack));
+            product = product * or_one(pack);
         }
         let mut inverse = product.invert();
         for (pack, prefix) in packs.iter_mut().zip(&prefixes).rev() {
-            let next = inverse.mul(&or_one(pack));
-            (*pack, inverse) = (Self::select(pack.is_zero(), pack, &inverse.mul(prefix)).reduce(), next);
+            let next = inverse * or_one(pack);
+            (*pack, inverse) = (Self::select(pack.is_zero(), pack, &(inverse * prefix)).reduce(), next);
         }
     }
 
     /// `2 · self`.
     #[inline(always)]
     fn double(&self) -> Self {
-        self.add(self)
+        *self + self
     }
 
     /// `(self + other, self - other)`, in one step where the kernel has one.
     #[inline(always)]
     fn butterfly(&self, other: &Self) -> (Self, Self) {
-        (self.add(other), self.sub(other))
+        (*self + other, *self - other)
     }
 
     /// `self^exponent`. Accepts weight 1. Its time depends on the exponent.
@@ -143,7 +137,7 @@ pub trait Field: Copy + Send + Sync + 'static {
     fn pow(&self, exponent: &impl Integer) -> Self {
         (0..exponent.bit_length()).rev().fold(Self::one(), |power, bit| {
             let square = power.square();
-            if exponent.bits(bit, 1) == 1 { square.mul(self) } else { square }
+            if exponent.bits(bit, 1) == 1 { square * self } else { square }
         })
     }
 }
@@ -174,13 +168,13 @@ pub trait PrimeField: Field<Prime = Self> {
     /// Packs the integer that `at` gives for each lane, which must be below the modulus.
     #[inline]
     fn from_integers(at: impl Fn(usize) -> Self::Int) -> Self {
-        Self::from_residues(at).mul(&Self::radix())
+        Self::from_residues(at) * Self::radix()
     }
 
     /// Hands each lane to `put`, as an integer below the modulus. Accepts weight 2.
     #[inline]
     fn to_integers(&self, put: impl FnMut(usize, Self::Int)) {
-        self.mul(&Self::inverse_radix()).to_residues(put);
+        (*self * Self::inverse_radix()).to_residues(put);
     }
 
     /// One integer below the modulus, in every lane.

@@ -21,9 +21,9 @@ fn agrees_with_arkworks<F: Field, A: Fp2Config>() {
                 assert_eq!(from_stored::<F, Ark<A>>(&result.reduce().lane(lane)), expected(a, b), "a = {a}, b = {b}");
             }
         };
-        let (sum, difference) = (a.add(&b), a.sub(&b));
-        expect(sum.mul(&difference), &|a, b| (a + b) * (a - b));
-        expect(a.neg().square(), &|a, _| a * a);
+        let (sum, difference) = (a + b, a - b);
+        expect(sum * difference, &|a, b| (a + b) * (a - b));
+        expect((-a).square(), &|a, _| a * a);
         expect(F::sum_of_products(&sum, &a, &difference, &b), &|a, b| (a + b) * a + (a - b) * b);
         expect(sum.invert(), &|a, b| (a + b).inverse().unwrap_or(Ark::<A>::ZERO));
         let quotient = sum.divide(&difference, &difference.norm().invert());

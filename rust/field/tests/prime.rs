@@ -1,7 +1,7 @@
 //! Every prime field, on this target's kernel, against big integers; and the word kernel at its limits.
 
 use frumious_field::{
-    Field, Fp, Integer, Modulus, PrimeField, Uint,
+    Field, Fp, Integer, Modulus, PrimeField, SquareRoots, Tail, Uint,
     kernel::{Portable, Words},
     prime_field,
 };
@@ -55,15 +55,15 @@ fn for_pairs<F: PrimeField>(check: impl Fn(&F, &F, &dyn Fn(F, &dyn Fn(&BigUint, 
 fn linear_operations<F: PrimeField>() {
     let p = to_big(&F::MODULUS);
     for_pairs::<F>(|a, b, expect| {
-        expect(a.add(b), &|a, b| a + b);
-        expect(a.sub(b), &|a, b| a + &p - b);
-        expect(a.neg(), &|a, _| &p - a);
+        expect(*a + b, &|a, b| a + b);
+        expect(*a - b, &|a, b| a + &p - b);
+        expect(-*a, &|a, _| &p - a);
         let (sum, difference) = a.butterfly(b);
         expect(sum, &|a, b| a + b);
         expect(difference, &|a, b| a + &p - b);
-        expect(a.add(a).add(b), &|a, b| a + a + b);
-        expect(a.neg().sub(b).sub(b), &|a, b| 3u32 * &p - a - b - b);
-        expect(F::splat(&F::stored_neg_if(&F::one().lane(0), true)).mul(a), &|a, _| &p - a);
+        expect(*a + a + b, &|a, b| a + a + b);
+        expect(-*a - b - b, &|a, b| 3u32 * &p - a - b - b);
+        expect(F::splat(&F::stored_neg_if(&F::one().lane(0), true)) * a, &|a, _| &p - a);
     });
 }
 
@@ -71,15 +71,15 @@ fn products_at_full_weight<F: PrimeField>() {
     let p = to_big(&F::MODULUS);
     for_pairs::<F>(|a, b, expect| {
         let (twice_a, twice_b) = (a.double(), b.double());
-        expect(a.mul(b), &|a, b| a * b);
+        expect(*a * b, &|a, b| a * b);
         expect(a.square(), &|a, _| a * a);
-        expect(twice_a.mul(&twice_b), &|a, b| 4u32 * a * b);
-        expect(a.add(b).mul(&a.sub(b)), &|a, b| a * a + (&p - b) * b);
+        expect(twice_a * twice_b, &|a, b| 4u32 * a * b);
+        expect((*a + b) * (*a - b), &|a, b| a * a + (&p - b) * b);
         expect(F::sum_of_products(&twice_a, &twice_b, &twice_b, &twice_a), &|a, b| 8u32 * a * b);
         let [real, imaginary] = F::complex_product([&twice_a, &twice_a], [&twice_b, &twice_b]);
         expect(real, &|_, _| BigUint::ZERO);
         expect(imaginary, &|a, b| 8u32 * a * b);
-        let [real, imaginary] = F::complex_product([&twice_a, &twice_a.neg()], [&twice_b, &a.sub(b)]);
+        let [real, imaginary] = F::complex_product([&twice_a, &-twice_a], [&twice_b, &(*a - b)]);
         expect(real, &|a, b| 2u32 * a * (a + b));
         expect(imaginary, &|a, b| 2u32 * a * (a + 3u32 * (&p - b)));
     });
@@ -90,24 +90,37 @@ fn zero_test_and_selection<F: PrimeField>() {
     for_pairs::<F>(|a, b, expect| {
         let indicator = |value: F| F::select(value.is_zero(), &F::one(), &F::zero());
         expect(indicator(*a), &|a, _| (*a == BigUint::ZERO).into());
-        expect(indicator(a.sub(b)), &|a, b| (a == b).into());
-        expect(indicator(a.add(b)), &|a, b| ((a + b) % &p == BigUint::ZERO).into());
-        expect(indicator(a.add(b).sub(&a.add(b).reduce())), &|_, _| 1u32.into());
-        expect(indicator(a.double().add(b)), &|a, b| ((a + a + b) % &p == BigUint::ZERO).into());
+        expect(indicator(*a - b), &|a, b| (a == b).into());
+        expect(indicator(*a + b), &|a, b| ((a + b) % &p == BigUint::ZERO).into());
+        expect(indicator(*a + b - (*a + b).reduce()), &|_, _| 1u32.into());
+        expect(indicator(a.double() + b), &|a, b| ((a + a + b) % &p == BigUint::ZERO).into());
     });
 }
 
 fn inversion<F: PrimeField>() {
     let p = to_big(&F::MODULUS);
     for_pairs::<F>(|a, b, expect| {
-        let sum = a.add(b);
-        expect(sum.invert().mul(&sum), &|a, b| ((a + b) % &p != BigUint::ZERO).into());
+        let sum = *a + b;
+        expect(sum.invert() * sum, &|a, b| ((a + b) % &p != BigUint::ZERO).into());
     });
     assert_eq!(F::zero().invert().is_zero(), F::ALL);
     // Powers of two take the longest runs of halvings.
     for value in (0..p.bits()).map(|bit| BigUint::from(1u32) << bit) {
         let inverse = F::from_integer(&to_integer(&value)).invert().to_integer();
         assert_eq!(to_big(&inverse), value.modinv(&p).unwrap());
+    }
+}
+
+/// Euler's criterion says which lanes have a root.
+fn square_roots<F: PrimeField>() {
+    let (values, p, roots) = (operands::<F>(), to_big(&F::MODULUS), SquareRoots::<F>::default());
+    for pack in values.chunks(F::WIDTH) {
+        let (root, squares) = roots.of(&F::from_integers(|lane| to_integer(pack.in_lane(lane))));
+        root.to_integers(|lane, root| {
+            let (value, found) = (pack.in_lane(lane), squares >> lane & 1 == 1);
+            assert_eq!(found, value.modpow(&(&p >> 1), &p) != &p - 1u32, "value = {value}");
+            assert!(!found || to_big(&root).pow(2) % &p == *value, "value = {value}");
+        });
     }
 }
 
@@ -125,7 +138,7 @@ macro_rules! suite {
         mod $name {
             use super::{prime_field, test};
             prime_field!(F, Modulus, $hex);
-            suite!(linear_operations products_at_full_weight zero_test_and_selection inversion storage);
+            suite!(linear_operations products_at_full_weight zero_test_and_selection inversion square_roots storage);
         }
     )*};
     ($($check:ident)*) => {$(
@@ -181,5 +194,5 @@ word_suite! {
 fn a_missing_reduction_fails_on_any_input() {
     prime_field!(F, M, "30644e72e131a029b85045b68181585d97816a916871ca8d3c208c16d87cfd47");
     let zero = F::zero();
-    zero.add(&zero).add(&zero).mul(&zero);
+    _ = (zero + zero + zero) * zero;
 }

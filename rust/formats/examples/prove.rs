@@ -10,7 +10,7 @@ use ark_ec::{AffineRepr, short_weierstrass::SWCurveConfig};
 use ark_ff::Field;
 use frumious_formats::{Error, wtns::WitnessFile, zkey::ZkeyFile};
 use frumious_snark::{
-    Family,
+    PairingCurve,
     family::{ArkPoint, ArkScalar, Bn254, ark_from_integer},
     groth16::{Blinders, Proof, Shard},
 };

@@ -12,11 +12,11 @@ use ark_serialize::{CanonicalDeserialize, CanonicalSerialize, Compress, Validate
 use frumious_curve::{Affine, Curve};
 use frumious_msm::Bases;
 use frumious_snark::{
-    Family,
+    PairingCurve,
     family::{ArkPoint, ArkScalar, from_ark},
-    groth16::{Basis, Proof, ProvingKey, Shape, Shard, VerifyingKey},
+    groth16::{Basis, Duties, Proof, ProvingKey, Shape, VerifyingKey},
 };
-use frumious_work::Work;
+use frumious_work::{Shard, Work};
 
 use crate::{
     Code, Error, Source,
@@ -40,11 +40,11 @@ pub struct ArkworksFile<'a, E, S: ?Sized> {
     key: KeyFile<'a, S>,
     circuit: R1csFile<'a, S>,
     compress: Compress,
-    family: PhantomData<E>,
+    curve: PhantomData<E>,
 }
 
 /// The offsets of a key, the place and the value of each count, and the length of the file.
-fn layout<E: Family>(shape: &Shape, compress: Compress, basis: Basis) -> (Offsets, Vec<(u64, usize)>, u64) {
+fn layout<E: PairingCurve>(shape: &Shape, compress: Compress, basis: Basis) -> (Offsets, Vec<(u64, usize)>, u64) {
     let (g1, g2) = (E::ArkG1::serialized_size(compress) as u64, E::ArkG2::serialized_size(compress) as u64);
     let (mut counts, mut end) = (Vec::new(), g1 + 3 * g2);
     let mut run = |gap: u64, count: usize, size: u64| {
@@ -71,7 +71,7 @@ fn decode<C: Curve, A: SWCurveConfig>(bytes: &[u8], compress: Compress) -> Resul
     points.collect()
 }
 
-impl<'a, E: Family, S: Source + ?Sized> ArkworksFile<'a, E, S> {
+impl<'a, E: PairingCurve, S: Source + ?Sized> ArkworksFile<'a, E, S> {
     /// Finds the layout. It reads keys of arkworks' own reduction and of ark-circom's, compressed or not.
     pub async fn open(source: &'a S, circuit: R1csFile<'a, S>) -> Result<Self, Error> {
         let (shape, mut file) = (circuit.shape::<E::Fr>()?, Container::whole(source, &FORMAT));
@@ -100,7 +100,7 @@ impl<'a, E: Family, S: Source + ?Sized> ArkworksFile<'a, E, S> {
         }
         let non_residue = ArkScalar::<E>::GENERATOR.into_bigint().as_ref()[0];
         let key = KeyFile { file, offsets, shape, basis, non_residue, entries: circuit.entries_with_inputs() };
-        Ok(Self { key, circuit, compress, family: PhantomData })
+        Ok(Self { key, circuit, compress, curve: PhantomData })
     }
 
     /// Reads one shard of the key. Every base is checked to be on its curve.
@@ -131,11 +131,11 @@ fn serialize(value: &impl CanonicalSerialize, compressed: bool) -> Vec<u8> {
 }
 
 /// An `ark_groth16::Proof`.
-pub fn encode_proof<E: Family>(proof: &Proof<E>, compressed: bool) -> Vec<u8> {
+pub fn encode_proof<E: PairingCurve>(proof: &Proof<E>, compressed: bool) -> Vec<u8> {
     serialize(&(proof.a, proof.b, proof.c), compressed)
 }
 
 /// An `ark_groth16::VerifyingKey`.
-pub fn encode_verifying_key<E: Family>(key: &VerifyingKey<E>, compressed: bool) -> Vec<u8> {
+pub fn encode_verifying_key<E: PairingCurve>(key: &VerifyingKey<E>, compressed: bool) -> Vec<u8> {
     serialize(&(key.alpha, key.beta, key.gamma, key.delta, key.inputs.clone()), compressed)
 }

@@ -2,9 +2,9 @@
 
 use std::{fmt::Display, ops::Range};
 
-use frumious_field::{Integer, PrimeField};
+use frumious_field::{Integer, PrimeField, erase};
 use frumious_snark::{
-    Family,
+    PairingCurve,
     family::{Bls12_377, Bls12_381, Bn254},
 };
 
@@ -185,9 +185,9 @@ impl<'a, S: Source + ?Sized> Container<'a, S> {
 impl<S: ?Sized> Container<'_, S> {
     fn release_buffer(&mut self) {
         if self.format.is_secret {
-            self.buffer.fill(0);
+            erase(&mut self.buffer, 0);
         }
-        std::hint::black_box(std::mem::take(&mut self.buffer));
+        self.buffer = Vec::new();
     }
 }
 
@@ -209,7 +209,7 @@ pub(crate) fn is_modulus<F: PrimeField>(prime: &[u8]) -> bool {
 
 /// The refusal of a file whose scalar field is not the reader's.
 pub(crate) fn other_curve(format: &Format, prime: &[u8]) -> Error {
-    fn named<E: Family>(prime: &[u8]) -> Option<&'static str> {
+    fn named<E: PairingCurve>(prime: &[u8]) -> Option<&'static str> {
         is_modulus::<E::Fr>(prime).then_some(E::NAME)
     }
     let noun = format.noun;

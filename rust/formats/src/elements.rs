@@ -1,6 +1,6 @@
 //! Runs of field elements.
 
-use frumious_field::{Integer, PrimeField};
+use frumious_field::{Integer, PrimeField, Tail};
 
 use crate::points::file_radix;
 
@@ -13,7 +13,7 @@ pub(crate) struct Elements<F> {
 impl<F: PrimeField> Elements<F> {
     /// As snarkjs stores them in a `.zkey`.
     pub fn montgomery() -> Self {
-        Self { inward: F::radix().mul(&file_radix::<F>().invert()) }
+        Self { inward: F::radix() * file_radix::<F>().invert() }
     }
 
     pub fn ordinary() -> Self {
@@ -27,7 +27,7 @@ impl<F: PrimeField> Elements<F> {
             if let Some(index) = (first..first + pack.len()).find(|&index| at(index) >= F::MODULUS) {
                 return Err(index);
             }
-            F::from_residues(|lane| at(first + lane.min(pack.len() - 1))).mul(&self.inward).store(pack);
+            (F::from_residues(|lane| at(first + pack.index_of_lane(lane))) * self.inward).store(pack);
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Refusals.
 
 use frumious_snark::ProveError;
+use frumious_work::heap::OutOfMemory;
 
 /// The kind of a refusal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +58,12 @@ impl From<ProveError> for Error {
             ProveError::Unsafe => Code::UnsafeKey,
         };
         Self::new(code, error.to_string())
+    }
+}
+
+impl From<OutOfMemory> for Error {
+    fn from(error: OutOfMemory) -> Self {
+        Self::new(Code::OutOfMemory, error.to_string())
     }
 }
 

@@ -8,17 +8,16 @@ use frumious_field::{Field, PrimeField};
 use frumious_msm::Bases;
 use frumious_poly::{Domain, bit_reversed};
 use frumious_snark::{
-    Family, Matrices, MatricesBuilder,
-    family::{ArkPoint, to_ark},
-    groth16::{Basis, ProvingKey, Quotient, Shape, Shard, Verifier, VerifyingKey},
+    Matrices, MatricesBuilder, PairingCurve,
+    family::ArkPoint,
+    groth16::{Basis, Duties, ProvingKey, Quotient, Shape, Verifier, VerifyingKey},
 };
-use frumious_work::Work;
+use frumious_work::{Shard, Work, heap};
 
 use crate::{
     Code, Error, PIECE, Source,
     container::Container,
-    heap,
-    points::{Decoder, point_size},
+    points::{Decoder, ark_points, point_size},
 };
 
 /// The offset in the file of each point or run of points.
@@ -47,7 +46,8 @@ pub(crate) struct KeyFile<'a, S: ?Sized> {
     pub entries: usize,
 }
 
-pub(crate) type Decoders<'a, E> = (Decoder<'a, Affine<<E as Family>::G1>>, Decoder<'a, Affine<<E as Family>::G2>>);
+pub(crate) type Decoders<'a, E> =
+    (Decoder<'a, Affine<<E as PairingCurve>::G1>>, Decoder<'a, Affine<<E as PairingCurve>::G2>>);
 
 /// Refuses a domain that the field, or 32-bit indices, cannot double.
 pub(crate) fn check_domain<F: PrimeField>(size: u64) -> Result<usize, Error> {
@@ -66,7 +66,7 @@ fn ranges(shape: Shape, basis: Basis, shard: Shard) -> [Range<usize>; 4] {
 }
 
 /// An upper bound on the bytes that the points of a shard, and proving with them, allocate.
-pub(crate) fn bytes<E: Family>(shape: Shape, basis: Basis, shard: Shard, threads: usize) -> u64 {
+pub(crate) fn bytes<E: PairingCurve>(shape: Shape, basis: Basis, shard: Shard, threads: usize) -> u64 {
     let [a, b, c, h] = ranges(shape, basis, shard).map(|range| range.len() as u64);
     let (g1, g2) = (Bases::<Affine<E::G1>>::BYTES_PER_BASE as u64, Bases::<Affine<E::G2>>::BYTES_PER_BASE as u64);
     let domain = shape.domain as u64 * size_of::<<E::Fr as Field>::Stored>() as u64;
@@ -78,16 +78,18 @@ pub(crate) fn bytes<E: Family>(shape: Shape, basis: Basis, shard: Shard, threads
         + 3 * PIECE as u64
 }
 
-fn verifier_bytes<E: Family>(shape: Shape) -> u64 {
+fn verifier_bytes<E: PairingCurve>(shape: Shape) -> u64 {
     (shape.public as u64 + 1) * 8 * point_size::<E::G1>() as u64 + PIECE as u64
 }
 
 impl<S: Source + ?Sized> KeyFile<'_, S> {
     /// Refuses at once a key that cannot fit. The matrices take far more to build than to keep, and how much they
     /// keep is known only afterwards, so [`read`](Self::read) reserves again.
-    pub fn reserve<E: Family>(&self, shard: Shard, threads: usize) -> Result<(), Error> {
+    pub fn reserve<E: PairingCurve>(&self, shard: Shard, threads: usize) -> Result<(), Error> {
         let building = MatricesBuilder::<E::Fr>::bytes(2, self.shape.domain, self.entries) + 3 * PIECE as u64;
-        heap::reserve(bytes::<E>(self.shape, self.basis, shard, threads).max(u64::from(shard.has_chain()) * building))
+        Ok(heap::reserve(
+            bytes::<E>(self.shape, self.basis, shard, threads).max(u64::from(shard.has_chain()) * building),
+        )?)
     }
 
     async fn bases<G: Curve>(
@@ -99,8 +101,7 @@ impl<S: Source + ?Sized> KeyFile<'_, S> {
         work: Work<'_>,
     ) -> Result<Bases<Affine<G>>, Error> {
         self.file.seek(offset);
-        let bases = decoder.read(&mut self.file, range, scalar_of, work).await?;
-        bases.map_err(|(index, cause)| self.file.format.corrupt(format_args!("point {index} of {name} {cause}")))
+        decoder.read(&mut self.file, name, range, scalar_of, work).await
     }
 
     async fn points<G: Curve, Ark: SWCurveConfig>(
@@ -110,13 +111,10 @@ impl<S: Source + ?Sized> KeyFile<'_, S> {
         count: usize,
         work: Work<'_>,
     ) -> Result<Vec<ArkPoint<Ark>>, Error> {
-        let (bases, mut points) =
-            (self.bases(decoder, place, 0..count, &|i| i, work).await?, vec![ArkPoint::identity(); count]);
-        bases.iter().for_each(|(index, point)| points[index] = to_ark(Some(point)));
-        Ok(points)
+        Ok(ark_points(&self.bases(decoder, place, 0..count, &|i| i, work).await?, count))
     }
 
-    pub async fn read_verifier<E: Family>(
+    pub async fn read_verifier<E: PairingCurve>(
         &mut self,
         (g1, g2): &Decoders<'_, E>,
         work: Work<'_>,
@@ -136,7 +134,7 @@ impl<S: Source + ?Sized> KeyFile<'_, S> {
     }
 
     /// Reads the points of one shard. The matrices come first, so that the bases reuse what building them freed.
-    pub async fn read<E: Family>(
+    pub async fn read<E: PairingCurve>(
         mut self,
         decoders: &Decoders<'_, E>,
         shard: Shard,

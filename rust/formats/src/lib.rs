@@ -3,14 +3,11 @@
 //! A reader takes its file from a [`Source`], a piece at a time, and never holds the whole of it. Every count is
 //! checked against the bytes that are present before anything is allocated for it.
 
-#![cfg_attr(target_arch = "wasm64", feature(simd_wasm64))]
-
 pub mod arkworks;
 mod container;
 pub mod eip4844;
 mod elements;
 mod error;
-pub mod heap;
 mod key;
 pub mod packed;
 pub mod plain;

@@ -1,19 +1,19 @@
 //! The packed points of the MSM library: little-endian, in ordinary form.
 
 use frumious_curve::{
-    Affine, Curve, SubgroupTest,
+    Affine, Curve,
     edwards::{Custom, Maps},
-    form::Degenerate,
+    form::{Degenerate, Summand},
 };
 use frumious_edwards::{EdwardsCurve, OnWeierstrass};
-use frumious_field::Field;
+use frumious_field::{Field, Tail};
 use frumious_msm::Bases;
 use frumious_work::Work;
 
 use crate::{
     Code, Error, Source,
     container::{Container, Format},
-    points::{Codec, Decode, Decoder, Fault, OFF_CURVE, OUT_OF_RANGE, point_size},
+    points::{Codec, Decode, Decoder, Fault, OFF_CURVE, OUT_OF_RANGE, in_subgroup, point_size},
     scalars::{Scalars, read_scalars, read_terms},
     twisted::{OtherModel, Twisted},
 };
@@ -30,12 +30,10 @@ pub(crate) const FORMAT: Format = Format {
 /// Scalars are numbered in 32 bits.
 const MAX_POINTS: u64 = 1 << 30;
 
-pub(crate) const OUTSIDE_SUBGROUP: &str = "is outside the subgroup";
-
 /// Reads and writes the points of one group.
 pub struct Packed<C: Curve> {
     codec: Codec<C>,
-    subgroup: Option<SubgroupTest<C>>,
+    subgroup_check: bool,
     maps: Option<Maps<C>>,
     /// Whether the input is `(y - x, y + x, 2d·xy)` on the Edwards model, and not `(x, y)`.
     edwards_input: bool,
@@ -64,14 +62,7 @@ impl<C: Curve> Packed<C> {
         if edwards_input && maps.is_none() {
             return Err(no_edwards_form());
         }
-        Ok(Self {
-            codec: Codec::ordinary(),
-            subgroup: subgroup_check.then(SubgroupTest::default),
-            maps,
-            edwards_input,
-            first,
-            model: None,
-        })
+        Ok(Self { codec: Codec::ordinary(), subgroup_check, maps, edwards_input, first, model: None })
     }
 
     fn model(&self) -> Option<&dyn OtherModel<C>> {
@@ -112,7 +103,7 @@ impl<C: Curve> Packed<C> {
         }
         let mut triples = Vec::with_capacity(records.len());
         for pack in records.chunks(C::Base::WIDTH) {
-            let [u, v, w] = [0, 1, 2].map(|i| self.codec.coordinate(&|lane| pack[lane.min(pack.len() - 1)], i));
+            let [u, v, w] = [0, 1, 2].map(|i| self.codec.coordinate(&|lane| *pack.in_lane(lane), i));
             triples.extend((0..pack.len()).map(|i| Custom {
                 difference: u.lane(i),
                 sum: v.lane(i),
@@ -131,18 +122,10 @@ impl<C: Curve> Packed<C> {
             _ => self.codec.decode(bytes)?,
         };
         // On the Weierstrass model, whose law is complete.
-        let Some(test) = &self.subgroup else { return Ok(bases) };
-        for (pack, first) in bases.points().chunks(C::Base::WIDTH).zip((0..).step_by(C::Base::WIDTH)) {
-            let [x, y] = Affine::gather(pack);
-            let members = test.passes(&x, &y);
-            if members != C::Base::ALL {
-                return Err((bases.index(first + members.trailing_ones() as usize), OUTSIDE_SUBGROUP));
-            }
-        }
-        Ok(bases)
+        if self.subgroup_check { in_subgroup(bases) } else { Ok(bases) }
     }
 
-    async fn read_with<B: Copy + Send, S: Source + ?Sized>(
+    async fn read_with<B: Summand, S: Source + ?Sized>(
         &self,
         source: &S,
         decode: &Decode<'_, B>,
@@ -151,7 +134,7 @@ impl<C: Curve> Packed<C> {
         // The decoder numbers terms, so it takes a point of two terms for two records. Its pieces are of even length.
         let terms = self.terms_per_point();
         let (decoder, range) = (Decoder { size: self.input_size() / terms, decode }, 0..terms * self.count(source)?);
-        let bases = decoder.read(&mut Container::whole(source, &FORMAT), range, &|i| i, work).await?;
+        let bases = decoder.read_or_fault(&mut Container::whole(source, &FORMAT), range, &|i| i, work).await?;
         bases.map_err(|(index, cause)| {
             let point = self.first + index / terms;
             let message = format!("Point {point} {cause}. Check the group, and the order of the coordinates.");
@@ -206,14 +189,14 @@ impl<C: Curve> Packed<C> {
         (identity[0], identity[width]) = (1, 1);
         let mut bytes = identity.repeat(count);
         for (pack, first) in bases.points().chunks(C::Base::WIDTH).zip((0..).step_by(C::Base::WIDTH)) {
-            let last = pack.len() - 1;
             for i in 0..3 {
                 let value = C::Base::gather(|lane| {
-                    let Custom { difference, sum, product } = &pack[lane.min(last)];
+                    let Custom { difference, sum, product } = pack.in_lane(lane);
                     [difference, sum, product][i]
                 });
-                self.codec
-                    .write_coordinate(&value, i, &mut bytes, |lane| bases.index(first + lane.min(last)) * 3 * width);
+                self.codec.write_coordinate(&value, i, &mut bytes, |lane| {
+                    bases.index(first + pack.index_of_lane(lane)) * 3 * width
+                });
             }
         }
         bytes

@@ -7,7 +7,7 @@ use ark_ec::{AffineRepr, short_weierstrass::SWCurveConfig};
 use ark_ff::{BigInteger, Field, PrimeField, Zero};
 use frumious_field::Integer;
 use frumious_snark::{
-    Family,
+    PairingCurve,
     family::ArkPoint,
     groth16::{Proof, Verifier, VerifyingKey},
     plonk,
@@ -43,7 +43,7 @@ pub fn take_point<A: SWCurveConfig>(bytes: &mut &[u8]) -> Option<ArkPoint<A>> {
 }
 
 /// `A`, `B`, `C`.
-pub fn encode_proof<E: Family>(proof: &Proof<E>) -> Vec<u8> {
+pub fn encode_proof<E: PairingCurve>(proof: &Proof<E>) -> Vec<u8> {
     let mut bytes = Vec::new();
     write_point(&mut bytes, &proof.a);
     write_point(&mut bytes, &proof.b);
@@ -52,12 +52,12 @@ pub fn encode_proof<E: Family>(proof: &Proof<E>) -> Vec<u8> {
 }
 
 /// Takes one proof from the front of `bytes`.
-pub fn take_proof<E: Family>(bytes: &mut &[u8]) -> Option<Proof<E>> {
+pub fn take_proof<E: PairingCurve>(bytes: &mut &[u8]) -> Option<Proof<E>> {
     Some(Proof { a: take_point(bytes)?, b: take_point(bytes)?, c: take_point(bytes)? })
 }
 
 /// The number of public signals in four bytes; `α`, `β`, `γ`, `δ`, `e(α, β)`, and the input bases.
-pub fn encode_verifier<E: Family>(verifier: &Verifier<E>) -> Vec<u8> {
+pub fn encode_verifier<E: PairingCurve>(verifier: &Verifier<E>) -> Vec<u8> {
     let key = verifier.key();
     let mut bytes = (key.inputs.len() as u32 - 1).to_le_bytes().to_vec();
     write_point(&mut bytes, &key.alpha);
@@ -68,7 +68,7 @@ pub fn encode_verifier<E: Family>(verifier: &Verifier<E>) -> Vec<u8> {
 }
 
 /// `α`, `β`, `γ`, `δ`, and the input bases.
-pub fn decode_verifying_key<E: Family>(mut bytes: &[u8]) -> Option<VerifyingKey<E>> {
+pub fn decode_verifying_key<E: PairingCurve>(mut bytes: &[u8]) -> Option<VerifyingKey<E>> {
     let bytes = &mut bytes;
     let (alpha, beta, gamma, delta) = (take_point(bytes)?, take_point(bytes)?, take_point(bytes)?, take_point(bytes)?);
     let inputs = std::iter::from_fn(|| (!bytes.is_empty()).then(|| take_point(bytes))).collect::<Option<_>>()?;
@@ -81,7 +81,7 @@ fn take_all<T: Default, const N: usize>(bytes: &mut &[u8], take: fn(&mut &[u8]) 
 }
 
 /// The nine points, then the six values.
-pub fn encode_plonk_proof<E: Family>(proof: &plonk::Proof<E>) -> Vec<u8> {
+pub fn encode_plonk_proof<E: PairingCurve>(proof: &plonk::Proof<E>) -> Vec<u8> {
     let mut bytes = Vec::new();
     proof.points.iter().for_each(|point| write_point(&mut bytes, point));
     proof.values.iter().for_each(|value| write_element(&mut bytes, value));
@@ -89,14 +89,14 @@ pub fn encode_plonk_proof<E: Family>(proof: &plonk::Proof<E>) -> Vec<u8> {
 }
 
 /// The reverse of [`encode_plonk_proof`].
-pub fn decode_plonk_proof<E: Family>(mut bytes: &[u8]) -> Option<plonk::Proof<E>> {
+pub fn decode_plonk_proof<E: PairingCurve>(mut bytes: &[u8]) -> Option<plonk::Proof<E>> {
     let proof = plonk::Proof { points: take_all(&mut bytes, take_point)?, values: take_all(&mut bytes, take_element)? };
     bytes.is_empty().then_some(proof)
 }
 
 /// The number of public signals and the logarithm of the domain's size, in four bytes each; `k₁`, `k₂`, the eight
 /// commitments, `τ` in G2, and `ω`.
-pub fn encode_plonk_verifier<E: Family>(verifier: &plonk::Verifier<E>) -> Vec<u8> {
+pub fn encode_plonk_verifier<E: PairingCurve>(verifier: &plonk::Verifier<E>) -> Vec<u8> {
     let key = verifier.key();
     let mut bytes = [key.public as u32, key.log_size].map(u32::to_le_bytes).concat();
     key.shifts.iter().for_each(|shift| write_element(&mut bytes, shift));
@@ -107,7 +107,7 @@ pub fn encode_plonk_verifier<E: Family>(verifier: &plonk::Verifier<E>) -> Vec<u8
 }
 
 /// As from [`encode_plonk_verifier`], without `ω`.
-pub fn decode_plonk_key<E: Family>(mut bytes: &[u8]) -> Option<plonk::VerifyingKey<E>> {
+pub fn decode_plonk_key<E: PairingCurve>(mut bytes: &[u8]) -> Option<plonk::VerifyingKey<E>> {
     let bytes = &mut bytes;
     let [public, log_size] = take_all(bytes, |bytes| Some(u32::from_le_bytes(bytes.split_off(..4)?.try_into().ok()?)))?;
     let (shifts, fixed) = (take_all(bytes, take_element)?, take_all(bytes, take_point)?);

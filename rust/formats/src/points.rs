@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use ark_ec::short_weierstrass::SWCurveConfig;
-use frumious_curve::{Affine, Curve, SubgroupTest};
-use frumious_field::{Field, Integer, PrimeField};
+use frumious_curve::{Affine, Curve, SubgroupTest, form::Summand};
+use frumious_field::{Field, Integer, PrimeField, Tail};
 use frumious_msm::Bases;
 use frumious_snark::family::{ArkPoint, to_ark};
 use frumious_work::Work;
@@ -18,6 +18,7 @@ pub(crate) type Int<C> = <Prime<C> as PrimeField>::Int;
 pub(crate) type Fault = (usize, &'static str);
 pub(crate) const OUT_OF_RANGE: &str = "has a coordinate at or above the modulus";
 pub(crate) const OFF_CURVE: &str = "is not on the curve";
+pub(crate) const OUTSIDE_SUBGROUP: &str = "is outside the subgroup";
 
 /// The points of one task: a few milliseconds, even with a subgroup check.
 const TASK: usize = 128;
@@ -40,7 +41,7 @@ pub(crate) fn in_subgroup<C: Curve>(bases: Bases<Affine<C>>) -> Result<Bases<Aff
         let [x, y] = Affine::gather(pack);
         let members = test.passes(&x, &y);
         if members != C::Base::ALL {
-            return Err((bases.index(first + members.trailing_ones() as usize), "is outside the subgroup"));
+            return Err((bases.index(first + members.trailing_ones() as usize), OUTSIDE_SUBGROUP));
         }
     }
     Ok(bases)
@@ -63,22 +64,35 @@ pub(crate) async fn read_run<C: Curve, S: Source + ?Sized>(
 ) -> Result<Bases<Affine<C>>, Error> {
     let (codec, start) = (Codec::<C>::montgomery(), range.start);
     let decode = |bytes: &[u8]| codec.decode(bytes).and_then(if subgroup_check { in_subgroup } else { Ok });
-    let bases = Decoder { size: point_size::<C>(), decode: &decode }.read(file, range, &|i| i - start, work).await?;
-    bases.map_err(|(index, cause)| file.format.corrupt(format_args!("point {index} of {name} {cause}")))
+    Decoder { size: point_size::<C>(), decode: &decode }.read(file, name, range, &|i| i - start, work).await
 }
 
 /// Decodes some points, and numbers them from 0.
 pub(crate) type Decode<'a, B> = dyn Fn(&[u8]) -> Result<Bases<B>, Fault> + Sync + 'a;
 
 /// A way to read points of one size.
-pub(crate) struct Decoder<'a, B> {
+pub(crate) struct Decoder<'a, B: Summand> {
     pub size: usize,
     pub decode: &'a Decode<'a, B>,
 }
 
-impl<B: Copy + Send> Decoder<'_, B> {
-    /// Reads the points `range`, counted from the cursor. `scalar_of` gives the index of each one's scalar.
+impl<B: Summand> Decoder<'_, B> {
+    /// Reads the points `range` of the run `name`, counted from the cursor. `scalar_of` gives the index of each one's
+    /// scalar.
     pub async fn read<S: Source + ?Sized>(
+        &self,
+        file: &mut Container<'_, S>,
+        name: &str,
+        range: Range<usize>,
+        scalar_of: &dyn Fn(usize) -> usize,
+        work: Work<'_>,
+    ) -> Result<Bases<B>, Error> {
+        let bases = self.read_or_fault(file, range, scalar_of, work).await?;
+        bases.map_err(|(index, cause)| file.format.corrupt(format_args!("point {index} of {name} {cause}")))
+    }
+
+    /// [`read`](Self::read), for a caller that words a bad point's refusal itself.
+    pub async fn read_or_fault<S: Source + ?Sized>(
         &self,
         file: &mut Container<'_, S>,
         range: Range<usize>,
@@ -115,7 +129,7 @@ pub(crate) struct Codec<C: Curve> {
 
 impl<C: Curve> Codec<C> {
     fn scaled(scale: &Prime<C>) -> Self {
-        let outward = scale.mul(&Prime::<C>::inverse_radix());
+        let outward = *scale * Prime::<C>::inverse_radix();
         Self { inward: outward.invert(), outward, b: C::b() }
     }
 
@@ -133,7 +147,7 @@ impl<C: Curve> Codec<C> {
     pub fn coordinate<'a>(&self, at: &dyn Fn(usize) -> &'a [u8], coordinate: usize) -> C::Base {
         C::Base::from_parts(|part| {
             let start = (coordinate * C::Base::DEGREE + part) * Int::<C>::BYTES;
-            Prime::<C>::from_residues(|lane| Int::<C>::from_le_bytes(&at(lane)[start..])).mul(&self.inward)
+            Prime::<C>::from_residues(|lane| Int::<C>::from_le_bytes(&at(lane)[start..])) * self.inward
         })
     }
 
@@ -146,7 +160,7 @@ impl<C: Curve> Codec<C> {
         start: impl Fn(usize) -> usize,
     ) {
         for part in 0..C::Base::DEGREE {
-            value.part(part).mul(&self.outward).to_residues(|lane, integer| {
+            (*value.part(part) * self.outward).to_residues(|lane, integer| {
                 integer.write_le_bytes(
                     &mut bytes[start(lane) + (coordinate * C::Base::DEGREE + part) * Int::<C>::BYTES..],
                 );
@@ -175,15 +189,14 @@ impl<C: Curve> Codec<C> {
         }
         let (points, indices) = bases.points_mut();
         for (pack, indices) in points.chunks_mut(C::Base::WIDTH).zip(indices.chunks(C::Base::WIDTH)) {
-            let last = pack.len() - 1;
-            let record = |lane: usize| &bytes[indices[lane.min(last)] as usize * size..];
+            let record = |lane: usize| &bytes[*indices.in_lane(lane) as usize * size..];
             let (x, y) = (self.coordinate(&record, 0), self.coordinate(&record, 1));
             let on_curve = Affine::<C>::on_curve(&x, &y, &self.b);
             if on_curve != C::Base::ALL {
                 return Err((indices[on_curve.trailing_ones() as usize] as usize, OFF_CURVE));
             }
-            x.scatter(pack, |pack, lane| &mut pack[lane.min(last)].x);
-            y.scatter(pack, |pack, lane| &mut pack[lane.min(last)].y);
+            x.scatter(pack, |pack, lane| &mut pack.in_lane_mut(lane).x);
+            y.scatter(pack, |pack, lane| &mut pack.in_lane_mut(lane).y);
         }
         Ok(bases)
     }
@@ -193,7 +206,7 @@ impl<C: Curve> Codec<C> {
     pub fn encode(&self, bases: &Bases<Affine<C>>, count: usize) -> Vec<u8> {
         let mut bytes = vec![0; count * point_size::<C>()];
         for (pack, first) in bases.points().chunks(C::Base::WIDTH).zip((0..).step_by(C::Base::WIDTH)) {
-            let start = |lane: usize| bases.index(first + lane.min(pack.len() - 1)) * point_size::<C>();
+            let start = |lane: usize| bases.index(first + pack.index_of_lane(lane)) * point_size::<C>();
             for (coordinate, value) in Affine::gather(pack).iter().enumerate() {
                 self.write_coordinate(value, coordinate, &mut bytes, start);
             }

@@ -3,18 +3,16 @@
 use ark_ec::AffineRepr;
 use frumious_field::{Field, Integer};
 use frumious_snark::{
-    Family, Secret,
+    PairingCurve, Secret,
     family::{FrInt, FrStored},
-    groth16::Shard,
     kzg::{CommitKey, Verifier, monomial::Powers},
 };
-use frumious_work::Work;
+use frumious_work::{Shard, Work, heap};
 
 use crate::{
     Code, Error, PIECE, Source,
     container::{Container, Format, is_modulus},
     elements::Elements,
-    heap,
     points::{ark_points, point_size, read_run},
 };
 
@@ -50,10 +48,10 @@ pub struct PtauFile<'a, E, S: ?Sized> {
     pub length: usize,
     /// The points at which one proof may open it.
     pub points: usize,
-    family: std::marker::PhantomData<E>,
+    curve: std::marker::PhantomData<E>,
 }
 
-impl<'a, E: Family, S: Source + ?Sized> PtauFile<'a, E, S> {
+impl<'a, E: PairingCurve, S: Source + ?Sized> PtauFile<'a, E, S> {
     /// Reads the header. By default the degree is all that the file allows.
     pub async fn open(source: &'a S, degree: Option<usize>, points: Option<usize>) -> Result<Self, Error> {
         let mut file = Container::open(source, &FORMAT).await?;
@@ -75,7 +73,7 @@ impl<'a, E: Family, S: Source + ?Sized> PtauFile<'a, E, S> {
         };
         let length = 1 + within("maxDegree", degree.unwrap_or(most_degree), most_degree)?;
         let points = within("maxPoints", points.unwrap_or(DEFAULT_POINTS.min(most_points)), most_points)?;
-        Ok(Self { file, length, points, family: std::marker::PhantomData })
+        Ok(Self { file, length, points, curve: std::marker::PhantomData })
     }
 
     /// Refuses at once what cannot fit. The first shard also holds each polynomial, and verifies.
@@ -83,7 +81,7 @@ impl<'a, E: Family, S: Source + ?Sized> PtauFile<'a, E, S> {
         let polynomial = u64::from(shard.index == 0) * self.length as u64 * size_of::<FrStored<E>>() as u64;
         let bytes = polynomial + CommitKey::<E>::bytes(shard, self.length, 1, threads) + 6 * PIECE as u64;
         heap::reserve(bytes)
-            .map_err(|error| Error { message: error.message + " A lower maxDegree needs less.", ..error })
+            .map_err(|error| Error::new(Code::OutOfMemory, format!("{error} A lower maxDegree needs less.")))
     }
 
     /// Reads one shard of the powers in G1. Each is checked to be in the subgroup.
@@ -118,7 +116,7 @@ impl<'a, E: Family, S: Source + ?Sized> PtauFile<'a, E, S> {
 }
 
 /// Reads at most `length` coefficients, from the lowest: little-endian, and in ordinary form.
-pub async fn read_polynomial<E: Family>(
+pub async fn read_polynomial<E: PairingCurve>(
     source: &(impl Source + ?Sized),
     length: usize,
 ) -> Result<Secret<FrStored<E>>, Error> {

@@ -45,10 +45,14 @@ pub struct R1csFile<'a, S: ?Sized> {
 }
 
 /// One entry of A, B or C, known to be in range.
-pub(crate) struct Term<I> {
+pub struct Term<I> {
+    /// 0, 1 or 2, for A, B or C.
     pub matrix: usize,
+    /// The number of the constraint.
     pub row: usize,
+    /// The number of the signal.
     pub signal: u32,
+    /// Its factor, below the modulus.
     pub coefficient: I,
 }
 
@@ -94,7 +98,7 @@ impl<'a, S: Source + ?Sized> R1csFile<'a, S> {
     }
 
     /// The sizes of a Groth16 key for this circuit.
-    pub(crate) fn shape<F: PrimeField>(&self) -> Result<Shape, Error> {
+    pub fn shape<F: PrimeField>(&self) -> Result<Shape, Error> {
         self.expect_field::<F>()?;
         if self.has_custom_gates {
             let message = "The circuit uses custom gates, which Groth16 cannot enforce. Write them as constraints.";
@@ -104,12 +108,13 @@ impl<'a, S: Source + ?Sized> R1csFile<'a, S> {
         Ok(Shape { signals: self.signals, public: self.public, domain })
     }
 
-    pub(crate) fn entries_with_inputs(&self) -> usize {
+    /// At least the number of [`terms`](Self::terms), with those of the inputs.
+    pub fn entries_with_inputs(&self) -> usize {
         self.entries + self.public + 1
     }
 
     /// The terms, in order. `with_inputs` adds Groth16's rows of A: one for the constant, and one for each public signal.
-    pub(crate) fn terms<'b, F: PrimeField>(
+    pub fn terms<'b, F: PrimeField>(
         &'b mut self,
         with_inputs: bool,
         work: Work<'b>,
@@ -143,7 +148,7 @@ impl<'a, S: Source + ?Sized> R1csFile<'a, S> {
 }
 
 /// A cursor in the constraints. Each is three sums: a count, then that many terms.
-pub(crate) struct Terms<'a, 'b, F: PrimeField, S: ?Sized> {
+pub struct Terms<'a, 'b, F: PrimeField, S: ?Sized> {
     circuit: &'b mut R1csFile<'a, S>,
     work: Work<'b>,
     sums_begun: usize,

@@ -5,12 +5,11 @@ use frumious_curve::{Affine, Curve, ScalarInt, form::Degenerate};
 use frumious_edwards::{
     EdwardsCurve, Extended, Fq, Group, Models, OnWeierstrass, law::Serial, models::Weierstrass, scalar::magnitude,
 };
-use frumious_field::{Field, Integer, LaneMask, PrimeField, Uint};
+use frumious_field::{Field, Integer, LaneMask, PrimeField, Tail, Uint};
 use frumious_msm::{Bases, Scalar};
 
 use crate::{
-    packed::OUTSIDE_SUBGROUP,
-    points::{Fault, OFF_CURVE, OUT_OF_RANGE},
+    points::{Fault, OFF_CURVE, OUT_OF_RANGE, OUTSIDE_SUBGROUP},
     scalars::{reduce_scalars, reduced},
 };
 
@@ -43,8 +42,7 @@ impl<E: EdwardsCurve> Twisted<E> {
     /// One pack of records. A fault has the index of its lane.
     #[inline(never)]
     fn checked(&self, records: &[[u8; 2 * NUMBER]]) -> Result<Extended<Fq>, Fault> {
-        let number =
-            |lane: usize, i: usize| Uint::<4>::from_le_bytes(&records[lane.min(records.len() - 1)][i * NUMBER..]);
+        let number = |lane: usize, i: usize| Uint::<4>::from_le_bytes(&records.in_lane(lane)[i * NUMBER..]);
         if let Some(lane) = (0..records.len()).find(|&lane| number(lane, 0).max(number(lane, 1)) >= Fq::MODULUS) {
             return Err((lane, OUT_OF_RANGE));
         }
@@ -79,7 +77,7 @@ impl<E: EdwardsCurve> OtherModel<OnWeierstrass<E>> for Twisted<E> {
         let mut inverses: Vec<_> = packs.iter().map(|pack| pack.z).collect();
         Fq::invert_all(&mut inverses);
         for (Weierstrass { x, y, .. }, inverse) in packs.iter_mut().zip(&inverses) {
-            (*x, *y) = (x.mul(inverse), y.mul(inverse));
+            (*x, *y) = (*x * inverse, *y * inverse);
         }
         let base = |term: usize| {
             let (point, image) = (term / terms, term % terms);

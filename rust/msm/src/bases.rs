@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use frumious_curve::{
     Affine, Curve,
     edwards::{Custom, Maps},
-    form::{Degenerate, Scalable},
+    form::{Degenerate, Scalable, Summand},
 };
 use frumious_work::Work;
 
@@ -20,13 +20,13 @@ pub type Query<'a, F> = (&'a Bases<<F as frumious_curve::form::Form>::Base>, &'a
 
 /// The finite bases, each with the index of its scalar. In real keys many are infinity, and those are left out.
 /// They may have a table, which any change to them drops.
-pub struct Bases<B> {
+pub struct Bases<B: Summand> {
     bases: Vec<B>,
     indices: Vec<u32>,
     table: OnceLock<Table<B>>,
 }
 
-impl<B: Copy> Bases<B> {
+impl<B: Summand> Bases<B> {
     /// The bytes that one base takes.
     pub const BYTES_PER_BASE: usize = size_of::<B>() + size_of::<u32>();
 
@@ -83,9 +83,7 @@ impl<B: Copy> Bases<B> {
     pub fn terms<'a, I>(&'a self, scalars: &'a [Scalar<I>]) -> impl Iterator<Item = (&'a B, &'a Scalar<I>)> + Clone {
         self.iter().filter_map(|(index, base)| Some((base, scalars.get(index)?)))
     }
-}
 
-impl<B: Copy + Send + Sync + 'static> Bases<B> {
     /// Builds a table for later sums in this form, unless there is one. It fails on some bases outside the subgroup.
     pub async fn precompute<F: Scalable<Base = B>>(&self, layout: Layout, work: Work<'_>) -> Result<(), Degenerate> {
         _ = self.table.set(Table::new::<F>(&self.bases, layout, work).await?);
@@ -137,7 +135,7 @@ impl<C: Curve> Bases<Affine<C>> {
 }
 
 /// Takes one base for each scalar, from the first; `None` is infinity.
-impl<B> FromIterator<Option<B>> for Bases<B> {
+impl<B: Summand> FromIterator<Option<B>> for Bases<B> {
     fn from_iter<I: IntoIterator<Item = Option<B>>>(bases: I) -> Self {
         let (bases, indices) = bases.into_iter().zip(0u32..).filter_map(|(base, index)| Some((base?, index))).unzip();
         Self { bases, indices, table: OnceLock::new() }

@@ -20,7 +20,7 @@ use frumious_work::Work;
 pub use multiples::Multiples;
 use plan::{Plan, Scalars};
 pub use scalar::Scalar;
-use slots::Slots;
+pub use slots::Slots;
 
 /// The points between two pauses: a few milliseconds.
 const STRIDE: usize = 4096;

@@ -15,7 +15,8 @@ struct Batch<F: Form> {
     queued: usize,
 }
 
-pub(crate) struct Slots<F: Form> {
+/// Numbered sums of points.
+pub struct Slots<F: Form> {
     points: Vec<F::Point>,
     occupied: Vec<bool>,
     batches: [Batch<F>; 3],
@@ -38,13 +39,13 @@ impl<F: Form> Slots<F> {
     }
 
     /// The most that this many slots allocate.
-    pub fn bytes(slots: usize) -> usize {
+    pub(crate) fn bytes(slots: usize) -> usize {
         let (point, room) = (size_of::<F::Point>(), F::KINDS * F::KINDS * F::BATCH);
         slots * (point + 1) + room * (2 * point + size_of::<u32>()) + F::SCRATCH_BYTES
     }
 
     #[inline(always)]
-    pub fn add(&mut self, slot: usize, point: F::Point) {
+    pub(crate) fn add(&mut self, slot: usize, point: F::Point) {
         if self.arrive(slot, point) >= self.size {
             self.flush(self.size);
         }
@@ -92,51 +93,51 @@ impl<F: Form> Slots<F> {
     }
 
     /// Finishes every addition that is under way.
-    pub fn drain(&mut self) {
+    pub(crate) fn drain(&mut self) {
         self.flush(1);
     }
 
     /// Those of the drained slots in `range` whose sum is not infinity, in order, each with its sum.
     #[inline(always)]
-    pub fn sums(&self, range: Range<usize>) -> impl Iterator<Item = (usize, &F::Point)> {
+    pub(crate) fn sums(&self, range: Range<usize>) -> impl Iterator<Item = (usize, &F::Point)> {
         debug_assert!(self.batches.iter().all(|batch| batch.queued == 0));
         range.filter(|&slot| self.occupied[slot]).map(|slot| (slot, &self.points[slot]))
     }
 
     /// The numbers of the [`sums`](Self::sums).
     #[inline(never)]
-    pub fn filled(&self, range: Range<usize>) -> Vec<u32> {
+    pub(crate) fn filled(&self, range: Range<usize>) -> Vec<u32> {
         let mut filled = Vec::with_capacity(range.len());
         self.sums(range).for_each(|(slot, _)| filled.push(slot as u32));
         filled
     }
 
     #[inline(always)]
-    pub fn is_filled(&self, slot: usize) -> bool {
+    pub(crate) fn is_filled(&self, slot: usize) -> bool {
         self.occupied[slot]
     }
 
     /// Empties a slot that is filled.
     #[inline(always)]
-    pub fn take(&mut self, slot: usize) -> F::Point {
+    pub(crate) fn take(&mut self, slot: usize) -> F::Point {
         self.occupied[slot] = false;
         F::copy(&self.points[slot])
     }
 
     /// Multiplies each slot's sum so far by the form's `λ`.
-    pub fn multiply_by_lambda(&mut self) {
+    pub(crate) fn multiply_by_lambda(&mut self) {
         self.drain();
         let filled = self.filled(0..self.points.len());
         F::multiply_by_lambda(&mut self.points, &filled);
     }
 
-    /// [`add`](Self::add), for callers that are not worth a copy of it.
+    /// Adds a point to a slot.
     #[inline(never)]
     pub fn add_copy(&mut self, slot: usize, point: &F::Point) {
         self.add(slot, F::copy(point));
     }
 
-    /// All the [`sums`](Self::sums).
+    /// The slots whose sum is not infinity, in order, each with its sum.
     #[inline(never)]
     pub fn finish(mut self) -> Vec<(usize, F::Point)> {
         self.drain();

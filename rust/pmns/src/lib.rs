@@ -6,10 +6,10 @@
 //! Each has a [`Polynomial`] type for the paper's arithmetic, and a field type on which curves and MSMs run.
 //!
 //! ```
-//! use frumious_field::{Field, PrimeField, Uint};
+//! use frumious_field::{PrimeField, Uint};
 //! use frumious_pmns::systems::bn254_fq::{Element, Fp};
 //!
-//! assert_eq!(Fp::from_u64(6).mul(&Fp::from_u64(7)).to_integer(), Uint::from_hex("2a"));
+//! assert_eq!((Fp::from_u64(6) * Fp::from_u64(7)).to_integer(), Uint::from_hex("2a"));
 //!
 //! let three = Element::from_integers(|_| Uint::from_hex("3"));
 //! let twelve = three.add(&three).add(&three).add(&three); // three of this system's free additions

@@ -97,7 +97,7 @@ impl<S: System<N, W>, const N: usize, const W: usize> Polynomial<S, N, W> {
         let sum = self.coefficients(lane).iter().rev().fold(Fp::zero(), |sum: Fp<Words<S, W>>, &coefficient| {
             let coefficient: i64 = coefficient.into();
             let size = Fp::from_residues(|_| frumious_field::Integer::from_u64(coefficient.unsigned_abs()));
-            sum.mul(&gamma).add(&Fp::select((coefficient < 0).into(), &size.neg(), &size))
+            sum * gamma + Fp::select((coefficient < 0).into(), &-size, &size)
         });
         let mut value = Uint([0; W]);
         sum.reduce().to_residues(|_, residue| value = residue);

@@ -28,7 +28,7 @@ fn fill_chunk<F: Field>(chunk: &mut [F::Stored], start: usize, pack_at: &dyn Fn(
 /// The sum of the lanes, in every lane. Accepts weight 1.
 #[inline(never)]
 pub fn sum_of_lanes<F: Field>(pack: &F) -> F {
-    (0..F::WIDTH).fold(F::zero(), |sum, lane| sum.add(&F::splat(&pack.lane(lane))).reduce())
+    (0..F::WIDTH).fold(F::zero(), |sum, lane| (sum + F::splat(&pack.lane(lane))).reduce())
 }
 
 /// The value of a polynomial at `point`, which is the same in every lane.
@@ -39,14 +39,14 @@ pub async fn evaluate_at<F: Field>(coefficients: &[F::Stored], point: &F, work: 
         sums = horner(sums, chunk, &step);
         work.advance(chunk.len() as f64 / coefficients.len() as f64).await;
     }
-    (0..F::WIDTH).rev().fold(F::zero(), |value, lane| value.mul(point).add(&F::splat(&sums.lane(lane))).reduce())
+    (0..F::WIDTH).rev().fold(F::zero(), |value, lane| (value * point + F::splat(&sums.lane(lane))).reduce())
 }
 
 #[inline(never)]
 fn horner<F: Field>(mut sums: F, coefficients: &[F::Stored], step: &F) -> F {
     let zero = F::STORED_ZERO;
     for pack in coefficients.chunks(F::WIDTH).rev() {
-        sums = sums.mul(step).add(&F::gather(|lane| pack.get(lane).unwrap_or(&zero)));
+        sums = sums * step + F::gather(|lane| pack.get(lane).unwrap_or(&zero));
     }
     sums.reduce()
 }
@@ -69,7 +69,7 @@ fn eliminate<F: Field>(coefficients: &mut [F::Stored], divisor: &[F], degree: us
     for top in (degree..coefficients.len()).rev() {
         let leading = F::splat(&coefficients[top]);
         for (pack, factor) in coefficients[top - degree..top].chunks_mut(F::WIDTH).zip(divisor) {
-            F::load(pack).sub(&leading.mul(factor)).reduce().store(pack);
+            (F::load(pack) - leading * factor).reduce().store(pack);
         }
     }
 }
@@ -89,7 +89,7 @@ fn multiply_through<F: Field>(mut product: F, elements: &mut [F::Stored]) -> F {
     for element in elements.chunks_mut(1) {
         let factor = F::load(element);
         product.store(element);
-        product = product.mul(&factor);
+        product = product * factor;
     }
     product
 }

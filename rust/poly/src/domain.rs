@@ -60,7 +60,7 @@ impl<F: PrimeField> Domain<F> {
     pub fn elements(&self, first: usize) -> F {
         let size = self.size();
         let pack = F::gather(|lane| &self.powers[(2 * (first + lane)) & (size - 1)]);
-        if 2 * first < size { pack } else { pack.neg() }
+        if 2 * first < size { pack } else { -pack }
     }
 
     /// A table whose entry `j << shift` is power `j` of the root of order `2^log_order`, for `j` below half of that.

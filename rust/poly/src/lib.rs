@@ -38,13 +38,13 @@ pub async fn fill_powers<F: Field>(output: &mut [F::Stored], ratio: &F, work: Wo
 fn fill_from<F: Field>(output: &mut [F::Stored], first: &F, ratio: &F) {
     let (mut pack, mut step) = (*first, F::one());
     for lane in 0..F::WIDTH {
-        pack = F::select(1 << lane, &first.mul(&step), &pack);
-        step = step.mul(ratio);
+        pack = F::select(1 << lane, &(*first * step), &pack);
+        step = step * ratio;
     }
     let mut packs = output.chunks_exact_mut(F::WIDTH);
     for elements in &mut packs {
         pack.store(elements);
-        pack = pack.mul(&step);
+        pack = pack * step;
     }
     for (lane, element) in packs.into_remainder().iter_mut().enumerate() {
         *element = pack.lane(lane);

@@ -129,7 +129,7 @@ impl Pass {
     /// `(a, b) → (a + b, (a - b)/t)`.
     #[inline(never)]
     fn inverse_levels<F: PrimeField>(self, domain: &Domain<F>, tile: &mut [F], offset: impl Fn(usize) -> usize) {
-        let minus_one = F::one().neg().lane(0);
+        let minus_one = (-F::one()).lane(0);
         for level in (0..self.depth).rev() {
             let (rows, (roots, index)) = (1 << level, self.twiddles(domain, level));
             for row in 0..rows {
@@ -137,12 +137,12 @@ impl Pass {
                 let twiddle = F::gather(|lane| roots.get(roots.len() - index(row, offset(lane))).unwrap_or(&minus_one));
                 let is_trivial = self.low == 0 && index(row, 0) == 0;
                 for i in (row..tile.len()).step_by(2 * rows) {
-                    let (sum, difference) = (tile[i].add(&tile[i + rows]), tile[i + rows].sub(&tile[i]));
+                    let (sum, difference) = (tile[i] + tile[i + rows], tile[i + rows] - tile[i]);
                     tile[i] = sum.reduce();
                     if is_trivial {
-                        tile[i + rows] = difference.neg().reduce();
+                        tile[i + rows] = (-difference).reduce();
                     } else {
-                        tile[i + rows] = difference.mul(&twiddle);
+                        tile[i + rows] = difference * twiddle;
                     }
                 }
             }
@@ -159,13 +159,13 @@ impl Pass {
             for row in 0..rows {
                 let twiddle = F::gather(|lane| &roots[index(row, offset(lane))]);
                 for i in (row..tile.len()).step_by(2 * rows) {
-                    let turned = tile[i + rows].mul(&twiddle);
+                    let turned = tile[i + rows] * twiddle;
                     if reduces {
-                        tile[i + rows] = tile[i].sub(&turned).reduce();
-                        tile[i] = tile[i].add(&turned).reduce();
+                        tile[i + rows] = (tile[i] - turned).reduce();
+                        tile[i] = (tile[i] + turned).reduce();
                     } else {
-                        tile[i + rows] = tile[i].sub(&turned);
-                        tile[i] = tile[i].add(&turned);
+                        tile[i + rows] = tile[i] - turned;
+                        tile[i] = tile[i] + turned;
                     }
                 }
             }

@@ -1,4 +1,4 @@
-//! A pairing-friendly curve, as this project's groups and as arkworks', and the conversions between the two.
+//! The pairing-friendly curves, as this project's groups and as arkworks', and the conversions between the two.
 
 use ark_ec::{
     AffineRepr,
@@ -14,7 +14,7 @@ use frumious_work::{Control, block_on};
 use crate::Secret;
 
 /// Two groups with a pairing.
-pub trait Family: Copy + Send + Sync + 'static {
+pub trait PairingCurve: Copy + Send + Sync + 'static {
     /// The name, as snarkjs spells it.
     const NAME: &str;
     /// The least non-residue of the scalar field. The roots of unity of a `.zkey` are its powers.
@@ -39,24 +39,24 @@ pub trait Family: Copy + Send + Sync + 'static {
 /// A point in arkworks.
 pub type ArkPoint<A> = short_weierstrass::Affine<A>;
 /// A point of G1 in arkworks.
-pub type G1Point<E> = ArkPoint<<E as Family>::ArkG1>;
+pub type G1Point<E> = ArkPoint<<E as PairingCurve>::ArkG1>;
 /// A point of G2 in arkworks.
-pub type G2Point<E> = ArkPoint<<E as Family>::ArkG2>;
+pub type G2Point<E> = ArkPoint<<E as PairingCurve>::ArkG2>;
 /// A scalar in arkworks.
-pub type ArkScalar<E> = <<E as Family>::Pairing as Pairing>::ScalarField;
+pub type ArkScalar<E> = <<E as PairingCurve>::Pairing as Pairing>::ScalarField;
 /// The integer of a scalar.
-pub type FrInt<E> = <<E as Family>::Fr as PrimeField>::Int;
+pub type FrInt<E> = <<E as PairingCurve>::Fr as PrimeField>::Int;
 /// A scalar at rest.
-pub type FrStored<E> = <<E as Family>::Fr as Field>::Stored;
+pub type FrStored<E> = <<E as PairingCurve>::Fr as Field>::Stored;
 
-/// Declares a [`Family`] from a module of `frumious_curve` and a crate of arkworks.
-macro_rules! family {
-    ($(#[$doc:meta])* $family:ident, $name:literal, $non_residue:literal, $ours:ident, $ark:ident) => {
+/// Declares a [`PairingCurve`] from a module of `frumious_curve` and a crate of arkworks.
+macro_rules! pairing_curve {
+    ($(#[$doc:meta])* $curve:ident, $name:literal, $non_residue:literal, $ours:ident, $ark:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug)]
-        pub struct $family;
+        pub struct $curve;
 
-        impl Family for $family {
+        impl PairingCurve for $curve {
             const NAME: &str = $name;
             const NON_RESIDUE: u64 = $non_residue;
 
@@ -66,20 +66,20 @@ macro_rules! family {
             type G2 = frumious_curve::$ours::G2;
             type ArkG1 = $ark::g1::Config;
             type ArkG2 = $ark::g2::Config;
-            type Pairing = $ark::$family;
+            type Pairing = $ark::$curve;
         }
     };
 }
 
-family!(
+pairing_curve!(
     /// BN254.
     Bn254, "bn128", 5, bn254, ark_bn254
 );
-family!(
+pairing_curve!(
     /// BLS12-381.
     Bls12_381, "bls12381", 5, bls12_381, ark_bls12_381
 );
-family!(
+pairing_curve!(
     /// BLS12-377.
     Bls12_377, "bls12377", 11, bls12_377, ark_bls12_377
 );
@@ -100,13 +100,13 @@ pub fn integer_from_ark<I: Integer>(element: &impl ark_ff::PrimeField) -> I {
 
 /// A scalar of arkworks, in every lane.
 #[inline(never)]
-pub fn scalar_from_ark<E: Family>(scalar: ArkScalar<E>) -> E::Fr {
+pub fn scalar_from_ark<E: PairingCurve>(scalar: ArkScalar<E>) -> E::Fr {
     E::Fr::from_integer(&integer_from_ark(&scalar))
 }
 
 /// The first lane, as a scalar of arkworks.
 #[inline(never)]
-pub fn scalar_to_ark<E: Family>(pack: &E::Fr) -> ArkScalar<E> {
+pub fn scalar_to_ark<E: PairingCurve>(pack: &E::Fr) -> ArkScalar<E> {
     ark_from_integer(&pack.to_integer()).expect("both sides have one field")
 }
 

@@ -11,7 +11,7 @@ pub mod plonk;
 mod random;
 mod witness;
 
-pub use family::Family;
+pub use family::PairingCurve;
 pub use frumious_field::Secret;
 pub use matrices::{Matrices, MatricesBuilder};
 pub use witness::Witness;

@@ -2,7 +2,7 @@
 
 use std::collections::{BinaryHeap, HashMap};
 
-use frumious_field::{Integer, LaneMask, PrimeField};
+use frumious_field::{Integer, LaneMask, PrimeField, Tail};
 use frumious_work::Work;
 
 use crate::{Secret, Witness};
@@ -62,9 +62,9 @@ impl<F: PrimeField> MatricesBuilder<F> {
             numbers: HashMap::default(),
             coefficients: Vec::with_capacity(entries + 3),
             unconverted: Vec::new(),
-            factor: F::radix().mul(&scale.invert()),
+            factor: F::radix() * scale.invert(),
         };
-        for unit in [F::Int::ZERO, scale.to_integer(), scale.neg().to_integer()] {
+        for unit in [F::Int::ZERO, scale.to_integer(), (-*scale).to_integer()] {
             builder.number(&unit);
         }
         builder
@@ -103,8 +103,8 @@ impl<F: PrimeField> MatricesBuilder<F> {
         let (start, count) = (self.coefficients.len(), self.unconverted.len());
         if count > 0 {
             self.coefficients.resize(start + count, F::STORED_ZERO);
-            let residues = F::from_residues(|lane| self.unconverted[lane.min(count - 1)]);
-            residues.mul(&self.factor).store(&mut self.coefficients[start..]);
+            let residues = F::from_residues(|lane| *self.unconverted.in_lane(lane));
+            (residues * self.factor).store(&mut self.coefficients[start..]);
             self.unconverted.clear();
         }
     }
@@ -153,7 +153,7 @@ impl Block {
         let mut entries = Vec::with_capacity(width * lengths.iter().sum::<u32>() as usize);
         for (pack, &length) in rows.chunks(width).zip(&lengths) {
             for step in 0..length as usize {
-                let entry = |lane: usize| row(pack[lane.min(pack.len() - 1)]).get(step).copied().unwrap_or_default();
+                let entry = |lane: usize| row(*pack.in_lane(lane)).get(step).copied().unwrap_or_default();
                 entries.extend((0..width).map(entry));
             }
         }
@@ -171,7 +171,7 @@ impl<F: PrimeField> Matrices<F> {
             for (rows, &length) in block.rows.chunks(F::WIDTH).zip(&block.lengths) {
                 let steps = entries.split_off(..length as usize * F::WIDTH).expect("lengths count the entries");
                 let sums = self.sum_rows(steps, signals);
-                sums.scatter(output, |output, lane| &mut output[usize::from(rows[lane.min(rows.len() - 1)])]);
+                sums.scatter(output, |output, lane| &mut output[usize::from(*rows.in_lane(lane))]);
             }
             work.advance(1.0 / count as f64).await;
         });
@@ -187,7 +187,7 @@ impl<F: PrimeField> Matrices<F> {
         }
         (0..self.rows).step_by(F::WIDTH).find_map(|row| {
             let [a, b, c] = products.each_ref().map(|product| F::load(&product[row..]));
-            let holding = a.mul(&b).sub(&c).is_zero();
+            let holding = (a * b - c).is_zero();
             (holding != F::ALL).then(|| row + holding.trailing_ones() as usize)
         })
     }
@@ -205,13 +205,13 @@ impl<F: PrimeField> Matrices<F> {
         while let Some(step) = steps.split_off(..F::WIDTH) {
             let term = if !has_product(step) {
                 let values = F::select(lanes_with(step, ZERO), &F::zero(), &values(step));
-                F::select(lanes_with(step, ONE), &values, &values.neg())
+                F::select(lanes_with(step, ONE), &values, &-values)
             } else if let Some(next) = steps.split_off(..F::WIDTH) {
                 F::sum_of_products(&values(step), &factors(step), &values(next), &factors(next))
             } else {
-                values(step).mul(&factors(step))
+                values(step) * factors(step)
             };
-            sum = sum.add(&term).reduce();
+            sum = (sum + term).reduce();
         }
         sum
     }

@@ -1,6 +1,6 @@
 //! The values of a circuit's signals.
 
-use frumious_field::{Integer, PrimeField};
+use frumious_field::{Integer, PrimeField, Tail};
 use frumious_msm::Scalar;
 use frumious_poly::for_chunks;
 use frumious_work::Work;
@@ -49,7 +49,7 @@ impl<F: PrimeField> Witness<F> {
         let mut elements = Secret::new(F::STORED_ZERO, self.scalars.len());
         let convert = |start: usize, chunk: &mut [F::Stored]| {
             for (pack, first) in chunk.chunks_mut(F::WIDTH).zip((start..).step_by(F::WIDTH)) {
-                F::from_integers(|lane| self.get(first + lane.min(pack.len() - 1))).store(pack);
+                F::from_integers(|lane| self.get(first + pack.index_of_lane(lane))).store(pack);
             }
         };
         for_chunks(&mut elements, work, &convert).await;

@@ -10,10 +10,10 @@ use frumious_poly::Domain;
 use frumious_snark::{
     MatricesBuilder, ProveError, Secret, Witness,
     family::{Bn254, FrInt, integer_from_ark},
-    groth16::{Basis, Blinders, Proof, ProvingKey, Quotient, Shape, Shard, Sums, Verifier, VerifyingKey},
+    groth16::{Basis, Blinders, Duties, Proof, ProvingKey, Quotient, Shape, Sums, Verifier, VerifyingKey},
 };
 use frumious_testing::{Rng, rng, run, test, to_point};
-use frumious_work::Work;
+use frumious_work::{Shard, Work};
 
 type Key = ProvingKey<Bn254>;
 const PUBLIC: usize = 2;

@@ -8,11 +8,11 @@ use frumious_curve::{
 };
 use frumious_field::{Integer, PrimeField};
 use frumious_formats::{
-    Error, PIECE, heap,
+    Error, PIECE,
     packed::{Packed, no_edwards_form, outside_subgroup},
 };
 use frumious_msm::{Scalar, msm};
-use frumious_work::{Control, block_on};
+use frumious_work::{Control, block_on, heap};
 use wasm_bindgen::prelude::*;
 
 use crate::{
@@ -66,7 +66,7 @@ fn reserve<F: Form>(count: usize, threads: usize, tables: &Request) -> Result<()
     let loading = (3 * PIECE as u64).min(3 * base as u64 * count as u64);
     let summing = count as u64 * <F::Scalar as PrimeField>::Int::BYTES as u64
         + frumious_msm::overwriting_bytes::<F>(count, threads);
-    heap::reserve(count as u64 * base as u64 + loading.max(summing))
+    Ok(heap::reserve(count as u64 * base as u64 + loading.max(summing))?)
 }
 
 async fn load<C: Curve>(

@@ -1,12 +1,12 @@
 //! NTT chains on their way between shards. Both ends run the same module, so elements travel as bare residues.
 
-use frumious_field::{Integer, PrimeField};
+use frumious_field::{Integer, PrimeField, Tail};
 use frumious_formats::{Error, PIECE, Source};
 use frumious_snark::{
     Secret,
-    groth16::{Basis, Chains, Shard},
+    groth16::{Basis, Chains},
 };
-use frumious_work::Work;
+use frumious_work::{Shard, Work};
 
 /// The elements that one piece of a file holds.
 const fn stride<F: PrimeField>() -> usize {
@@ -46,10 +46,8 @@ pub async fn decode<F: PrimeField>(
     let mut chains = [(); 3].map(|()| Secret::new(F::STORED_ZERO, basis.range(shard, size).len()));
     for (chain, start) in chains.iter_mut().zip([0, padded, 2 * padded]) {
         for (elements, offset) in chain.chunks_mut(stride::<F>()).zip((start..).step_by(PIECE)) {
-            let mut bytes = source.read(offset, elements.len() * F::Int::BYTES).await?;
+            let bytes = Secret::from(source.read(offset, elements.len() * F::Int::BYTES).await?);
             read_residues::<F>(&bytes, elements);
-            bytes.fill(0);
-            std::hint::black_box(bytes);
         }
     }
     Ok(chains)
@@ -59,7 +57,7 @@ pub async fn decode<F: PrimeField>(
 fn write_residues<F: PrimeField>(elements: &[F::Stored], output: &mut [u8]) {
     for (pack, output) in elements.chunks(F::WIDTH).zip(output.chunks_mut(F::WIDTH * F::Int::BYTES)) {
         F::load(pack).to_residues(|lane, residue| {
-            residue.write_le_bytes(&mut output[lane.min(pack.len() - 1) * F::Int::BYTES..]);
+            residue.write_le_bytes(&mut output[pack.index_of_lane(lane) * F::Int::BYTES..]);
         });
     }
 }
@@ -67,6 +65,6 @@ fn write_residues<F: PrimeField>(elements: &[F::Stored], output: &mut [u8]) {
 #[inline(never)]
 fn read_residues<F: PrimeField>(bytes: &[u8], elements: &mut [F::Stored]) {
     for (pack, bytes) in elements.chunks_mut(F::WIDTH).zip(bytes.chunks(F::WIDTH * F::Int::BYTES)) {
-        F::from_residues(|lane| F::Int::from_le_bytes(&bytes[lane.min(pack.len() - 1) * F::Int::BYTES..])).store(pack);
+        F::from_residues(|lane| F::Int::from_le_bytes(&bytes[pack.index_of_lane(lane) * F::Int::BYTES..])).store(pack);
     }
 }

@@ -27,8 +27,8 @@ cfg_select! {
         }
     }
     _ => {
-        pub type G1 = <crate::Curve as frumious_snark::Family>::G1;
-        pub type G2 = <crate::Curve as frumious_snark::Family>::G2;
+        pub type G1 = <crate::Curve as frumious_snark::PairingCurve>::G1;
+        pub type G2 = <crate::Curve as frumious_snark::PairingCurve>::G2;
 
         impl Input {
             pub fn reader<C: frumious_curve::Curve>(&self) -> Result<Packed<C>, Error> {

@@ -2,6 +2,7 @@
 
 use std::{cell::Cell, future::poll_fn, pin::Pin, rc::Rc, sync::Arc, task::Poll};
 
+use frumious_field::Secret;
 use frumious_formats::{Code, Error, Source};
 use frumious_work::{Control, poll_once};
 use wasm_bindgen::prelude::*;
@@ -165,11 +166,7 @@ impl Job {
 
     /// The result, once. The copy in this memory is erased, since it may depend on the witness.
     pub fn take(&mut self) -> js_sys::Uint8Array {
-        let mut result = std::mem::take(&mut self.result);
-        let copy = js_sys::Uint8Array::from(result.as_slice());
-        result.fill(0);
-        std::hint::black_box(result);
-        copy
+        js_sys::Uint8Array::from(&*Secret::from(std::mem::take(&mut self.result)))
     }
 }
 

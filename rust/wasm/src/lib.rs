@@ -39,7 +39,7 @@ type Curve = cfg_select! {
     _ => { frumious_snark::family::Bn254 }
 };
 #[cfg(all(target_arch = "wasm32", not(feature = "edwards")))]
-type Fr = <Curve as frumious_snark::Family>::Fr;
+type Fr = <Curve as frumious_snark::PairingCurve>::Fr;
 
 /// The name of the field kernel.
 #[wasm_bindgen]
@@ -50,5 +50,5 @@ pub fn arithmetic() -> String {
 /// Grows the heap by up to `bytes`, so that small jobs leave the memory's size alone.
 #[wasm_bindgen(js_name = reserveHeap)]
 pub fn reserve_heap(bytes: f64) -> Result<(), JsValue> {
-    frumious_formats::heap::reserve(bytes as u64).map_err(|error| job::to_js(&error, None))
+    frumious_work::heap::reserve(bytes as u64).map_err(|error| job::to_js(&error.into(), None))
 }

@@ -8,21 +8,22 @@ use std::{
 
 use frumious_formats::{plain, wtns::WitnessFile, zkey::ZkeyFile};
 use frumious_snark::{
-    Family, Witness,
+    PairingCurve, Secret, Witness,
     family::{FrInt, G1Point, G2Point},
-    groth16::{Blinders, Proof, ProvingKey, Shard, Sums},
+    groth16::{Blinders, Proof, ProvingKey, Sums},
 };
+use frumious_work::Shard;
 
 use crate::{chains, job::Job, pool::offload};
 
-struct State<E: Family> {
+struct State<E: PairingCurve> {
     key: OnceCell<Arc<ProvingKey<E>>>,
     witness: RefCell<Option<Arc<Witness<E::Fr>>>>,
     public: RefCell<Vec<FrInt<E>>>,
     a_and_b: Cell<Option<(G1Point<E>, G2Point<E>)>>,
 }
 
-impl<E: Family> State<E> {
+impl<E: PairingCurve> State<E> {
     /// Keeps the key, and gives its verification key.
     fn keep(&self, key: ProvingKey<E>) -> Vec<u8> {
         plain::encode_verifier(&self.key.get_or_init(|| Arc::new(key)).verifier)
@@ -30,13 +31,13 @@ impl<E: Family> State<E> {
 }
 
 /// It runs one job at a time, in the order of these methods.
-pub struct Prover<E: Family> {
+pub struct Prover<E: PairingCurve> {
     threads: usize,
     shard: Shard,
     state: Rc<State<E>>,
 }
 
-impl<E: Family> Prover<E> {
+impl<E: PairingCurve> Prover<E> {
     fn key(&self) -> Arc<ProvingKey<E>> {
         self.state.key.get().expect("the key is loaded first").clone()
     }
@@ -155,9 +156,9 @@ impl<E: Family> Prover<E> {
 
     /// Takes the partial sums of every shard. Gives the proof.
     pub fn finish(&self, partials: Vec<u8>, verify: bool) -> Job {
-        let (key, public, partials) = (self.key(), self.state.public.take(), zeroize::Zeroizing::new(partials));
+        let (key, public, partials) = (self.key(), self.state.public.take(), Secret::from(partials));
         Job::new(1, async move |job| {
-            let mut rest = partials.as_slice();
+            let mut rest = &*partials;
             let sums: Vec<_> = std::iter::from_fn(|| plain::take_proof(&mut rest).map(Sums)).collect();
             assert_eq!(sums.len(), key.shard.count);
             Ok(plain::encode_proof(

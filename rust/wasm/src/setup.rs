@@ -1,6 +1,7 @@
 //! The one-party setup.
 
-use frumious_formats::{r1cs::R1csFile, zkey};
+use frumious_ceremony::one_party;
+use frumious_formats::r1cs::R1csFile;
 use wasm_bindgen::prelude::*;
 
 use crate::{Curve, job::Job};
@@ -12,7 +13,7 @@ pub fn setup(threads: u32, size: f64) -> Job {
         let source = job.file(0, size);
         let circuit = R1csFile::open(&source).await?;
 
-        zkey::setup::<Curve, _>(circuit, &async |bytes| job.write(bytes).await, job.control.work()).await?;
+        one_party::setup::<Curve, _>(circuit, &async |bytes| job.write(bytes).await, job.control.work()).await?;
         Ok(Vec::new())
     })
 }

@@ -4,13 +4,13 @@ use std::cell::RefCell;
 
 use frumious_field::Field;
 use frumious_formats::{
-    Code, Error, PIECE, Source, heap, plain,
+    Code, Error, PIECE, Source, plain,
     r1cs::R1csFile,
     wtns::WitnessFile,
     zkey::{ZkeyFile, least_bytes},
 };
-use frumious_snark::groth16::{Shape, Shard, Verifier};
-use frumious_work::{Control, block_on};
+use frumious_snark::groth16::{Shape, Verifier};
+use frumious_work::{Control, Shard, block_on, heap};
 use sha2::{Digest, Sha256};
 use wasm_bindgen::prelude::*;
 

@@ -9,6 +9,11 @@
 //! assert_eq!(squares, [0, 1, 4, 9]);
 //! ```
 
+#![cfg_attr(target_arch = "wasm64", feature(simd_wasm64))]
+
+pub mod heap;
+mod shard;
+
 use std::{
     future::{pending, poll_fn},
     pin::pin,
@@ -18,6 +23,8 @@ use std::{
     },
     task::{Context, Poll, Waker},
 };
+
+pub use shard::Shard;
 
 /// The units in which a whole job is counted.
 const WHOLE: f64 = (1u64 << 48) as f64;

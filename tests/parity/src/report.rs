@@ -7,11 +7,11 @@ use frumious_field::{Field, Integer, PrimeField, kernel};
 use frumious_formats::{plain, wtns::WitnessFile, zkey::ZkeyFile};
 use frumious_msm::{Bases, Scalar, msm};
 use frumious_snark::{
-    Family,
+    PairingCurve,
     family::{ArkPoint, ArkScalar, Bls12_377, Bn254, from_ark},
-    groth16::{Blinders, Shard},
+    groth16::Blinders,
 };
-use frumious_work::{Control, block_on};
+use frumious_work::{Control, Shard, block_on};
 
 /// The operands of a field. Each meets each, and the number fills every pack.
 const OPERANDS: usize = 64;
@@ -22,7 +22,7 @@ struct Report(String);
 /// Integers below the modulus that look random, and are the same on every run.
 fn random<F: PrimeField>(count: usize) -> Vec<F::Int> {
     let seed = F::from_u64(0x9e37_79b9_7f4a_7c15).invert();
-    let walk = std::iter::successors(Some(seed), |value| Some(value.square().add(&seed).reduce()));
+    let walk = std::iter::successors(Some(seed), |value| Some((value.square() + seed).reduce()));
     walk.take(count).map(|value| value.to_integer()).collect()
 }
 
@@ -48,7 +48,7 @@ fn operands<F: PrimeField>() -> Vec<F::Int> {
     for radix_bits in [0, 64 * words, if words == 4 { 9 * 29 } else { 14 * 28 }] {
         let factor = F::from_u64(2).pow(&F::Int::from_u64(radix_bits as u64)).invert();
         for edge in &edges {
-            let value = F::from_integer(edge).mul(&factor).to_integer();
+            let value = (F::from_integer(edge) * factor).to_integer();
             operands.extend([value, p.wrapping_sub(&value)]);
         }
     }
@@ -88,13 +88,13 @@ impl Report {
             }
             self.line(&format!("field/{name}/{operation}"), &bytes);
         };
-        operation("add", OPERANDS, &F::add);
-        operation("sub", OPERANDS, &F::sub);
+        operation("add", OPERANDS, &|a, b| *a + b);
+        operation("sub", OPERANDS, &|a, b| *a - b);
         operation("butterfly-sum", OPERANDS, &|a, b| a.butterfly(b).0);
         operation("butterfly-difference", OPERANDS, &|a, b| a.butterfly(b).1);
-        operation("mul", OPERANDS, &F::mul);
+        operation("mul", OPERANDS, &|a, b| *a * b);
         operation("sum-of-products", OPERANDS, &|a, b| F::sum_of_products(a, b, b, b));
-        operation("neg", 1, &|a, _| a.neg());
+        operation("neg", 1, &|a, _| -a);
         operation("square", 1, &|a, _| a.square());
         operation("invert", 1, &|a, _| a.invert());
     }
@@ -141,9 +141,9 @@ pub fn report(zkey: &[u8], wtns: &[u8]) -> String {
     report.field::<bls12_377::Fq>("bls12-377-fq");
     report.field::<bls12_377::Fr>("bls12-377-fr");
     report.field::<bls12_377::Fq2>("bls12-377-fq2");
-    report.msm::<bn254::G1, <Bn254 as Family>::ArkG1>("bn254-g1");
-    report.msm::<bn254::G2, <Bn254 as Family>::ArkG2>("bn254-g2");
-    report.msm::<bls12_377::G1, <Bls12_377 as Family>::ArkG1>("bls12-377-g1");
+    report.msm::<bn254::G1, <Bn254 as PairingCurve>::ArkG1>("bn254-g1");
+    report.msm::<bn254::G2, <Bn254 as PairingCurve>::ArkG2>("bn254-g2");
+    report.msm::<bls12_377::G1, <Bls12_377 as PairingCurve>::ArkG1>("bls12-377-g1");
     block_on(report.proof(zkey, wtns)).unwrap();
     report.0
 }

@@ -1,6 +1,6 @@
 //! Many independent affine additions for one inversion (Montgomery's trick): six multiplications each.
 
-use frumious_field::{Field, LaneMask};
+use frumious_field::{Field, LaneMask, Tail};
 
 use super::{Degenerate, Form, horner};
 use crate::{Affine, Curve, Lattice};
@@ -65,9 +65,9 @@ impl<C: Curve> Form for BatchAffine<C> {
     fn multiply_by_lambda(points: &mut [Affine<C>], places: &[u32]) {
         let beta = Prime::<C>::from_hex(&[C::GLV.expect("the curve has a lattice").beta]);
         for pack in places.chunks(C::Base::WIDTH) {
-            let place = |lane: usize| pack[lane.min(pack.len() - 1)] as usize;
+            let place = |lane: usize| *pack.in_lane(lane) as usize;
             let x = C::Base::gather(|lane| &points[place(lane)].x);
-            C::Base::from_parts(|i| x.part(i).mul(&beta)).scatter(points, |points, lane| &mut points[place(lane)].x);
+            C::Base::from_parts(|i| *x.part(i) * beta).scatter(points, |points, lane| &mut points[place(lane)].x);
         }
     }
 
@@ -87,7 +87,7 @@ impl<C: Curve> Form for BatchAffine<C> {
 
         for (i, pack) in pairs.chunks_exact(width).enumerate() {
             let [step, next] = &mut steps[i..i + 2] else { unreachable!() };
-            let run = xs(pack, 1).sub(&xs(pack, 0));
+            let run = xs(pack, 1) - xs(pack, 0);
             (step.same_x, step.opposite) = (run.is_zero(), 0);
             if step.same_x == 0 {
                 step.norm = run.norm();
@@ -95,24 +95,24 @@ impl<C: Curve> Form for BatchAffine<C> {
                 let (_, run, opposite) = slope_with_tangents(pack, step.same_x);
                 (step.norm, step.opposite) = (run.norm(), opposite);
             }
-            next.prefix = step.prefix.mul(&step.norm);
+            next.prefix = step.prefix * step.norm;
         }
 
         let mut inverse = steps[steps.len() - 1].prefix.invert();
         for (pack, step) in pairs.chunks_exact_mut(width).zip(steps).rev() {
-            let inverse_norm = inverse.mul(&step.prefix);
-            inverse = inverse.mul(&step.norm);
+            let inverse_norm = inverse * step.prefix;
+            inverse = inverse * step.norm;
             // Coordinates are gathered where they are used: V8 would hold their raw rows on the stack across the calls.
             let slope = if step.same_x == 0 {
-                ys(pack, 1).sub(&ys(pack, 0)).divide(&xs(pack, 1).sub(&xs(pack, 0)), &inverse_norm)
+                (ys(pack, 1) - ys(pack, 0)).divide(&(xs(pack, 1) - xs(pack, 0)), &inverse_norm)
             } else {
                 let (rise, run, _) = slope_with_tangents(pack, step.same_x);
                 rise.divide(&run, &inverse_norm)
             };
             let (square, x1) = (slope.square(), xs(pack, 0));
-            let x3 = square.sub(&x1).sub(&xs(pack, 1)).reduce();
+            let x3 = (square - x1 - xs(pack, 1)).reduce();
             x3.scatter(pack, |pack, lane| &mut pack[lane][0].x);
-            let y3 = slope.mul(&x1.sub(&x3)).sub(&ys(pack, 0)).reduce();
+            let y3 = (slope * (x1 - x3) - ys(pack, 0)).reduce();
             y3.scatter(pack, |pack, lane| &mut pack[lane][0].y);
         }
     }
@@ -139,10 +139,10 @@ fn ys<C: Curve>(pack: &[[Affine<C>; 2]], side: usize) -> C::Base {
 #[inline(never)]
 fn slope_with_tangents<C: Curve>(pack: &[[Affine<C>; 2]], same_x: LaneMask) -> (C::Base, C::Base, LaneMask) {
     let (x1, y1, y2) = (xs(pack, 0), ys(pack, 0), ys(pack, 1));
-    let (square, twice_y) = (x1.square(), y1.add(&y2));
+    let (square, twice_y) = (x1.square(), y1 + y2);
     let opposite = same_x & twice_y.is_zero();
-    let tangent = C::plus_a_times(square.double().add(&square).reduce(), C::Base::one);
-    let rise = C::Base::select(same_x, &tangent, &y2.sub(&y1));
-    let run = C::Base::select(same_x, &twice_y, &xs(pack, 1).sub(&x1));
+    let tangent = C::plus_a_times((square.double() + square).reduce(), C::Base::one);
+    let rise = C::Base::select(same_x, &tangent, &(y2 - y1));
+    let run = C::Base::select(same_x, &twice_y, &(xs(pack, 1) - x1));
     (rise, C::Base::select(opposite, &C::Base::one(), &run), opposite)
 }

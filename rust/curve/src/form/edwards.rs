@@ -3,7 +3,7 @@
 //! The law is `add-2008-hwcd-3` of Hisil, Wong, Carter and Dawson, "Twisted Edwards Curves Revisited". Outside the
 //! subgroup it can give `(0:0:0:0)`. That value absorbs whatever is added to it, so one check at the end finds it.
 
-use frumious_field::Field;
+use frumious_field::{Field, Tail};
 
 use super::{Degenerate, Form, Wide, horner, wide};
 use crate::{
@@ -57,22 +57,20 @@ impl<C: Curve> Form for Edwards<C> {
             let (x2, y2, t2) = (Wide::gather(right, 0), Wide::gather(right, 1), Wide::gather(right, 2));
             let (a, b, c, z) = match kind {
                 0 => {
-                    let (c, z) = (Wide::gather(left, 2).mul(&t2), Wide::gather(left, 3).mul(&Wide::gather(right, 3)));
-                    (y1.sub(&x1).mul(&y2.sub(&x2)), y1.add(&x1).mul(&y2.add(&x2)), c.mul(&self.twice_d), z)
+                    let (c, z) = (Wide::gather(left, 2) * t2, Wide::gather(left, 3) * Wide::gather(right, 3));
+                    ((y1 - x1) * (y2 - x2), (y1 + x1) * (y2 + x2), c * self.twice_d, z)
                 }
-                1 => {
-                    (y1.sub(&x1).mul(&x2), y1.add(&x1).mul(&y2), Wide::gather(left, 2).mul(&t2), Wide::gather(left, 3))
-                }
+                1 => ((y1 - x1) * x2, (y1 + x1) * y2, Wide::gather(left, 2) * t2, Wide::gather(left, 3)),
                 // The first base, scaled by 4, has Z = 4 and T = (2x)(2y).
                 _ => {
                     let four_times = |value: &C::Base| value.double().reduce().double();
-                    let (t1, z) = (y1.sub(&x1).mul(&y1.add(&x1)), four_times(&C::Base::one()).reduce());
-                    (four_times(&x1).mul(&x2), four_times(&y1).mul(&y2), t1.mul(&t2), z)
+                    let (t1, z) = ((y1 - x1) * (y1 + x1), four_times(&C::Base::one()).reduce());
+                    (four_times(&x1) * x2, four_times(&y1) * y2, t1 * t2, z)
                 }
             };
             let d = z.double().reduce();
             let ((h, e), (g, f)) = (b.butterfly(&a), d.butterfly(&c));
-            Wide::scatter([&e.mul(&f), &g.mul(&h), &e.mul(&h), &f.mul(&g)], pack);
+            Wide::scatter([&(e * f), &(g * h), &(e * h), &(f * g)], pack);
         }
     }
 
@@ -83,11 +81,11 @@ impl<C: Curve> Form for Edwards<C> {
 
     fn total(bits: &[usize], points: &[Wide<C>]) -> Result<Self::Sum, Degenerate> {
         let packs = points.chunks(C::Base::WIDTH).map(|pack| {
-            let at = |lane: usize| &pack[lane.min(pack.len() - 1)];
+            let at = |lane: usize| pack.in_lane(lane);
             let bases = Wide::base_lanes(at);
             let (first, second) = (Wide::gather(at, 0), Wide::gather(at, 1));
             let choose = |of_base: C::Base, of_sum: C::Base| C::Base::select(bases, &of_base.reduce(), &of_sum);
-            let (x, y) = (choose(second.sub(&first), first), choose(second.add(&first), second));
+            let (x, y) = (choose(second - first, first), choose(second + first, second));
             let z = choose(C::Base::one().double(), Wide::gather(at, 3));
             if z.is_zero() == 0 { Ok(Projective { x, y, z }) } else { Err(Degenerate) }
         });

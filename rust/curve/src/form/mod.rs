@@ -14,11 +14,29 @@ pub use xyzz::ExtendedJacobian;
 
 use frumious_field::{Field, PrimeField};
 
-use crate::{Affine, Curve, Lattice, Xyzz};
+use crate::{Affine, Curve, Lattice, Xyzz, edwards::Custom};
 
 /// An incomplete addition law met a pair that it cannot add. That takes a base outside the subgroup.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Degenerate;
+
+/// A base of an MSM. Whatever form sums it, the scalars and the result have these types.
+pub trait Summand: Copy + Send + Sync + 'static {
+    /// The integers modulo the order of the group.
+    type Scalar: PrimeField;
+    /// The result.
+    type Sum;
+}
+
+impl<C: Curve> Summand for Affine<C> {
+    type Scalar = C::Scalar;
+    type Sum = Option<Self>;
+}
+
+impl<C: Curve> Summand for Custom<C> {
+    type Scalar = C::Scalar;
+    type Sum = Option<Affine<C>>;
+}
 
 /// A way to add points, with its scratch space.
 pub trait Form: 'static {
@@ -27,7 +45,7 @@ pub trait Form: 'static {
     /// The result of an MSM.
     type Sum;
     /// A base at rest.
-    type Base: Copy + Send + Sync;
+    type Base: Summand<Scalar = Self::Scalar, Sum = Self::Sum>;
     /// A base or a sum of bases, at rest.
     type Point: Copy + Send + Sync;
 

@@ -1,6 +1,6 @@
 //! Many bases times one small factor, as fixed-base tables need them.
 
-use frumious_field::Field;
+use frumious_field::{Field, Tail};
 
 use super::{BatchAffine, Degenerate, Edwards, ExtendedJacobian, Form};
 use crate::{
@@ -73,9 +73,9 @@ fn double_all<C: Curve>(points: &mut [Affine<C>], times: u32) -> Result<(), Dege
         let (mut twice_y, mut z) = (y.double().reduce(), C::Base::one());
         for _ in 0..times {
             let (xx, yy) = (x.square(), twice_y.square());
-            let (m, s) = (C::plus_a_times(xx.double().add(&xx).reduce(), || z.square().square()), x.mul(&yy));
-            (x, z) = (m.square().sub(&s.double()).reduce(), z.mul(&twice_y));
-            twice_y = C::Base::sum_of_products(&m.double(), &s.sub(&x), &yy, &yy.neg());
+            let (m, s) = (C::plus_a_times((xx.double() + xx).reduce(), || z.square().square()), x * yy);
+            (x, z) = ((m.square() - s.double()).reduce(), z * twice_y);
+            twice_y = C::Base::sum_of_products(&m.double(), &(s - x), &yy, &-yy);
         }
         if z.is_zero() != 0 {
             return Err(Degenerate);
@@ -86,8 +86,8 @@ fn double_all<C: Curve>(points: &mut [Affine<C>], times: u32) -> Result<(), Dege
     C::Base::invert_all(&mut denominators);
     for ((pack, [x, twice_y]), half_inverse) in points.chunks_mut(C::Base::WIDTH).zip(&numerators).zip(&denominators) {
         let square = half_inverse.double().reduce().square();
-        x.mul(&square).scatter(pack, |pack, lane| &mut pack[lane.min(pack.len() - 1)].x);
-        twice_y.mul(&square).mul(half_inverse).scatter(pack, |pack, lane| &mut pack[lane.min(pack.len() - 1)].y);
+        (*x * square).scatter(pack, |pack, lane| &mut pack.in_lane_mut(lane).x);
+        (*twice_y * square * half_inverse).scatter(pack, |pack, lane| &mut pack.in_lane_mut(lane).y);
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use frumious_field::{Field, LaneMask};
+use frumious_field::{Field, LaneMask, Tail};
 
 use super::{Degenerate, Form, Wide, horner, wide};
 use crate::{Affine, Curve, Xyzz};
@@ -73,7 +73,7 @@ impl<C: Curve> Form for ExtendedJacobian<C> {
 
     fn total(bits: &[usize], points: &[Wide<C>]) -> Result<Self::Sum, Degenerate> {
         let packs = points.chunks(C::Base::WIDTH).map(|pack| {
-            let at = |lane: usize| &pack[lane.min(pack.len() - 1)];
+            let at = |lane: usize| pack.in_lane(lane);
             let bases = Wide::base_lanes(at);
             let Xyzz { x, y, zz, zzz } = gather(at, false);
             let [zz, zzz] = [zz, zzz].map(|denominator| C::Base::select(bases, &C::Base::one(), &denominator));

@@ -33,13 +33,13 @@ pub struct Extended<F> {
 impl<F: Field> Extended<F> {
     /// The points `(x, y)`.
     pub fn from_affine(x: &F, y: &F) -> Self {
-        Self { x: *x, y: *y, z: F::one(), t: x.mul(y) }
+        Self { x: *x, y: *y, z: F::one(), t: *x * y }
     }
 
     /// The points `(e/g, h/f)`. Accepts weight 2.
     #[inline]
     pub(crate) fn from_fractions([e, g]: [&F; 2], [h, f]: [&F; 2]) -> Self {
-        Self { x: e.mul(f), y: g.mul(h), z: f.mul(g), t: e.mul(h) }
+        Self { x: *e * f, y: *g * h, z: *f * g, t: *e * h }
     }
 }
 
@@ -115,7 +115,7 @@ const fn equation<C: EdwardsCurve>(twin: bool) -> (Coefficient, &'static str) {
 /// `5 · value`, with weight 1.
 #[inline(always)]
 pub(crate) fn times_five<F: Field>(value: &F) -> F {
-    value.double().reduce().double().add(value).reduce()
+    (value.double().reduce().double() + value).reduce()
 }
 
 /// The points that the digits of a window stand for, but for their signs.

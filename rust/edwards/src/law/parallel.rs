@@ -45,14 +45,14 @@ impl<C: EdwardsCurve, F: Field + Shuffle, const TWIN: bool> Default for Parallel
 /// From `(E, F, G, H)`, of weight 2 at most.
 #[inline(always)]
 fn finish<F: Field + Shuffle>(fractions: &F) -> F {
-    lanes!(fractions; 0 2 1 0).mul(&lanes!(fractions; 1 3 2 3))
+    lanes!(fractions; 0 2 1 0) * lanes!(fractions; 1 3 2 3)
 }
 
 /// `(Y - X, Y + X, Z, T)`.
 #[inline(always)]
 fn difference_and_sum<F: Field + Shuffle>(point: &F) -> F {
     let (ys, xs) = (lanes!(point; 1 1 2 3), lanes!(point; 0 0 4 4));
-    lanes!(ys.sub(&xs), ys.add(&xs); 0 5 2 3)
+    lanes!(ys - xs, ys + xs; 0 5 2 3)
 }
 
 impl<C: EdwardsCurve, F: Field + Shuffle, const TWIN: bool> Law for Parallel<C, F, TWIN> {
@@ -81,14 +81,14 @@ impl<C: EdwardsCurve, F: Field + Shuffle, const TWIN: bool> Law for Parallel<C, 
     #[inline(never)]
     fn double(&self, point: &mut F, _: Next) {
         // (X, Y - X, Z, X) times (2X, Y + X, 2Z, 2Y) is (S, D, C, E) = (2X², Y² - X², 2Z², 2XY).
-        let left = lanes!(point; 0 1 2 0).sub(&lanes!(point; 4 0 4 4));
-        let products = left.mul(&lanes!(point; 0 1 2 1).add(&lanes!(point; 0 0 2 1)));
+        let left = lanes!(point; 0 1 2 0) - lanes!(point; 4 0 4 4);
+        let products = left * (lanes!(point; 0 1 2 1) + lanes!(point; 0 0 2 1));
         // G = aX² + Y² is D or D - 2S. H = aX² - Y² is -D - S or -D - 3S. F = G - C.
-        let mut most = lanes!(products, products.neg(); 3 1 1 5);
+        let mut most = lanes!(products, -products; 3 1 1 5);
         if Self::A == Coefficient::MinusFive {
-            most = most.sub(&lanes!(products; 4 0 0 0).double()).reduce();
+            most = (most - lanes!(products; 4 0 0 0).double()).reduce();
         }
-        *point = finish(&most.sub(&lanes!(products; 4 2 4 0)));
+        *point = finish(&(most - lanes!(products; 4 2 4 0)));
     }
 
     #[inline(never)]
@@ -96,20 +96,20 @@ impl<C: EdwardsCurve, F: Field + Shuffle, const TWIN: bool> Law for Parallel<C, 
         let fractions = match Self::A {
             Coefficient::MinusOne => {
                 // (A, B, D, C), and from them (B - A, D - C, D + C, B + A).
-                let products = difference_and_sum(point).mul(addend);
+                let products = difference_and_sum(point) * addend;
                 let (left, right) = (lanes!(products; 1 2 2 1), lanes!(products; 0 3 3 0));
-                lanes!(left.sub(&right), left.add(&right); 0 1 6 7)
+                lanes!(left - right, left + right; 0 1 6 7)
             }
             Coefficient::MinusFive => {
                 // (X₁Y₂ + Y₁X₂, Z₁Z₂ - dT₁T₂, Z₁Z₂ + dT₁T₂, (X₁ + Y₁)(X₂ + Y₂) + 2X₁·2X₂), the last of which is H + E.
                 let (x1, x2) = (lanes!(point; 4 4 4 0), lanes!(addend; 4 4 4 0));
                 let sums = F::sum_of_products(
-                    &lanes!(point; 0 2 2 1).add(&x1),
-                    &lanes!(addend; 1 2 2 1).add(&x2),
-                    &lanes!(point, point.neg(); 1 7 3 0).add(&x1),
-                    &lanes!(addend; 0 3 3 0).add(&x2),
+                    &(lanes!(point; 0 2 2 1) + x1),
+                    &(lanes!(addend; 1 2 2 1) + x2),
+                    &(lanes!(point, -*point; 1 7 3 0) + x1),
+                    &(lanes!(addend; 0 3 3 0) + x2),
                 );
-                sums.sub(&lanes!(sums; 4 4 4 0))
+                sums - lanes!(sums; 4 4 4 0)
             }
         };
         *point = finish(&fractions);
@@ -118,16 +118,16 @@ impl<C: EdwardsCurve, F: Field + Shuffle, const TWIN: bool> Law for Parallel<C, 
     #[inline(never)]
     fn addend(&self, point: &F) -> F {
         match Self::A {
-            Coefficient::MinusOne => difference_and_sum(point).mul(&self.factors),
-            Coefficient::MinusFive => point.mul(&self.factors),
+            Coefficient::MinusOne => difference_and_sum(point) * self.factors,
+            Coefficient::MinusFive => *point * self.factors,
         }
     }
 
     #[inline(always)]
     fn negate(addend: &F) -> F {
         match Self::A {
-            Coefficient::MinusOne => lanes!(addend, addend.neg(); 1 0 2 7),
-            Coefficient::MinusFive => lanes!(addend, addend.neg(); 4 1 2 7),
+            Coefficient::MinusOne => lanes!(addend, -*addend; 1 0 2 7),
+            Coefficient::MinusFive => lanes!(addend, -*addend; 4 1 2 7),
         }
     }
 
@@ -139,7 +139,7 @@ impl<C: EdwardsCurve, F: Field + Shuffle, const TWIN: bool> Law for Parallel<C, 
     #[inline(always)]
     fn products<const N: usize>(pairs: [[&F; 2]; N]) -> [F; 4] {
         let [a, b, c, d] = [pairs[0], pairs[1 % N], pairs[2 % N], pairs[3 % N]];
-        let all = pack([a[0], b[0], c[0], d[0]]).mul(&pack([a[1], b[1], c[1], d[1]]));
+        let all = pack([a[0], b[0], c[0], d[0]]) * pack([a[1], b[1], c[1], d[1]]);
         [lanes!(all; 0 0 0 0), lanes!(all; 1 1 1 1), lanes!(all; 2 2 2 2), lanes!(all; 3 3 3 3)]
     }
 }

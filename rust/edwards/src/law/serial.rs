@@ -27,9 +27,9 @@ impl<C: EdwardsCurve, F: Field, const TWIN: bool> Default for Serial<C, F, TWIN>
 
 #[inline(always)]
 fn finish<F: Field>(point: &mut Extended<F>, [e, g]: [&F; 2], [h, f]: [&F; 2], next: Next) {
-    (point.x, point.y, point.z) = (e.mul(f), g.mul(h), f.mul(g));
+    (point.x, point.y, point.z) = (*e * f, *g * h, *f * g);
     if next == Next::Anything {
-        point.t = e.mul(h);
+        point.t = *e * h;
     }
 }
 
@@ -54,10 +54,10 @@ impl<C: EdwardsCurve, F: Field, const TWIN: bool> Law for Serial<C, F, TWIN> {
     fn double(&self, point: &mut Extended<F>, next: Next) {
         let Extended { x, y, z, .. } = &*point;
         let (xx, yy) = (x.square(), y.square());
-        let (twice_zz, e) = (z.square().double().reduce(), x.double().mul(y));
+        let (twice_zz, e) = (z.square().double().reduce(), x.double() * y);
         let a = if Self::A == Coefficient::MinusOne { xx } else { times_five(&xx) };
-        let g = yy.sub(&a);
-        finish(point, [&e, &g], [&yy.add(&a), &twice_zz.sub(&g).reduce()], next);
+        let g = yy - a;
+        finish(point, [&e, &g], [&(yy + a), &(twice_zz - g).reduce()], next);
     }
 
     /// `add-2008-hwcd-3` for `a = -1`, and else `add-2008-hwcd`.
@@ -66,31 +66,31 @@ impl<C: EdwardsCurve, F: Field, const TWIN: bool> Law for Serial<C, F, TWIN> {
         let Extended { x, y, z, t } = &*point;
         let (e, h) = match Self::A {
             Coefficient::MinusOne => {
-                let (a, b) = (y.sub(x).mul(first), y.add(x).mul(second));
-                (b.sub(&a), b.add(&a))
+                let (a, b) = ((*y - x) * first, (*y + x) * second);
+                (b - a, b + a)
             }
             Coefficient::MinusFive => {
-                let (a, b, both) = (x.mul(first), y.mul(second), x.add(y).mul(&first.add(second)));
-                let sum = a.add(&b).reduce();
-                (both.sub(&sum), a.double().reduce().double().add(&sum).reduce())
+                let (a, b, both) = (*x * first, *y * second, (*x + y) * (*first + second));
+                let sum = (a + b).reduce();
+                (both - sum, (a.double().reduce().double() + sum).reduce())
             }
         };
-        let (c, d) = (t.mul(t2), z.mul(z2));
-        finish(point, [&e, &d.add(&c)], [&h, &d.sub(&c)], next);
+        let (c, d) = (*t * t2, *z * z2);
+        finish(point, [&e, &(d + c)], [&h, &(d - c)], next);
     }
 
     fn addend(&self, Extended { x, y, z, t }: &Extended<F>) -> [F; 4] {
         match Self::A {
-            Coefficient::MinusOne => [y.sub(x), y.add(x), z.double(), t.mul(&self.t_factor)],
-            Coefficient::MinusFive => [*x, *y, *z, t.mul(&self.t_factor)],
+            Coefficient::MinusOne => [*y - x, *y + x, z.double(), *t * self.t_factor],
+            Coefficient::MinusFive => [*x, *y, *z, *t * self.t_factor],
         }
     }
 
     #[inline(always)]
     fn negate([first, second, z, t]: &[F; 4]) -> [F; 4] {
         match Self::A {
-            Coefficient::MinusOne => [*second, *first, *z, t.neg()],
-            Coefficient::MinusFive => [first.neg(), *second, *z, t.neg()],
+            Coefficient::MinusOne => [*second, *first, *z, -*t],
+            Coefficient::MinusFive => [-*first, *second, *z, -*t],
         }
     }
 
@@ -102,7 +102,7 @@ impl<C: EdwardsCurve, F: Field, const TWIN: bool> Law for Serial<C, F, TWIN> {
 
     #[inline(always)]
     fn products<const N: usize>(pairs: [[&F; 2]; N]) -> [F; 4] {
-        let product = |i: usize| pairs.get(i).map_or(*pairs[0][0], |[left, right]| left.mul(right));
+        let product = |i: usize| pairs.get(i).map_or(*pairs[0][0], |&[left, right]| left.mul(right));
         [product(0), product(1), product(2), product(3)]
     }
 }

@@ -6,7 +6,7 @@ use frumious_curve::{
     Affine, Curve,
     bls12_381::{Fq, G1},
 };
-use frumious_field::{Field, Integer, PrimeField, Uint};
+use frumious_field::{Field, Integer, PrimeField, SquareRoots, Tail};
 use frumious_msm::Bases;
 use frumious_snark::family::{Bls12_381, G1Point};
 
@@ -22,7 +22,8 @@ const LARGER: u8 = 0x20;
 
 type Int = <Fq as PrimeField>::Int;
 
-pub(super) fn encode(point: &G1Point<Bls12_381>) -> Vec<u8> {
+/// A commitment or a proof.
+pub fn encode(point: &G1Point<Bls12_381>) -> Vec<u8> {
     let (x, y) = point.xy().unwrap_or_default();
     let mut bytes = x.into_bigint().to_bytes_be();
     bytes[0] |= COMPRESSED | if point.is_zero() { INFINITY } else { u8::from(y > -y) * LARGER };
@@ -44,16 +45,6 @@ fn parse(mut record: [u8; POINT_BYTES]) -> Result<Option<(Int, bool)>, &'static 
     }
 }
 
-/// A square root, if there is one: the power `(q + 1)/4`, four bits at a time.
-#[inline(never)]
-fn square_root(square: &Fq) -> Fq {
-    let (exponent, mut powers) = (Fq::MODULUS.overflowing_add(&Uint::from_u64(1)).0.shr(2), [Fq::one(); 16]);
-    (1..16).for_each(|i| powers[i] = powers[i - 1].mul(square));
-    (0..exponent.bit_length().div_ceil(4)).rev().fold(Fq::one(), |root, digit| {
-        (0..4).fold(root, |power, _| power.square()).mul(&powers[exponent.bits(4 * digit, 4) as usize])
-    })
-}
-
 /// Checks the encoding, the curve and the subgroup.
 #[inline(never)]
 pub(super) fn decode(bytes: &[u8]) -> Result<Bases<Affine<G1>>, Fault> {
@@ -62,10 +53,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Bases<Affine<G1>>, Fault> {
         finite.extend(parse(*record).map_err(|cause| (index, cause))?.map(|(x, larger)| (index, x, larger)));
     }
     let (mut bases, b, half) = (Bases::with_capacity(finite.len()), G1::b(), Fq::MODULUS.shr(1));
+    let roots = SquareRoots::default();
     for pack in finite.chunks(Fq::WIDTH) {
-        let x = Fq::from_integers(|lane| pack[lane.min(pack.len() - 1)].1);
-        let y = square_root(&x.square().mul(&x).add(&b).reduce());
-        let (on_curve, mut is_larger) = (Affine::<G1>::on_curve(&x, &y, &b), 0);
+        let x = Fq::from_integers(|lane| pack.in_lane(lane).1);
+        let ((y, on_curve), mut is_larger) = (roots.of(&(x.square() * x + b).reduce()), 0);
         if on_curve != Fq::ALL {
             return Err((pack[on_curve.trailing_ones() as usize].0, OFF_CURVE));
         }

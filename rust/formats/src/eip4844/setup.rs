@@ -5,21 +5,18 @@ use std::ops::Range;
 
 use ark_ec::AffineRepr;
 use ark_serialize::CanonicalDeserialize;
-use frumious_curve::bls12_381::{Fq, Fr, G2};
+use frumious_curve::bls12_381::{Fq, G2};
 use frumious_field::Field;
-use frumious_poly::Domain;
 use frumious_snark::{
     family::{Bls12_381, G1Point, G2Point, are_valid},
-    groth16::Shard,
-    kzg::{CommitKey, Committer, Verifier},
+    kzg::{CommitKey, Verifier},
 };
-use frumious_work::Work;
+use frumious_work::{Shard, Work, heap};
 
-use super::{BLOB_BYTES, Blobs, ELEMENTS, POINT_BYTES, compressed};
+use super::{BLOB_BYTES, ELEMENTS, POINT_BYTES, compressed};
 use crate::{
     Code, Error, PIECE, Source,
     container::{Container, Format},
-    heap,
     points::Decoder,
 };
 
@@ -35,8 +32,6 @@ const FORMAT: Format = Format {
 const G2_POINTS: usize = 65;
 /// The real file has 0.8 MB.
 const MAX_BYTES: u64 = 4 << 20;
-/// The EIP's roots of unity are powers of this, where those of snarkjs are powers of 5.
-const PRIMITIVE_ROOT: u64 = 7;
 
 /// A setup whose text has been read.
 pub struct SetupFile {
@@ -90,8 +85,7 @@ impl SetupFile {
         let read = async |bytes: &[u8], name: &str| {
             let (range, mut file) = (shard.even(bytes.len() / POINT_BYTES), Container::whole(bytes, &FORMAT));
             let decoder = Decoder { size: POINT_BYTES, decode: &compressed::decode };
-            let bases = decoder.read(&mut file, range.clone(), &|i| i - range.start, work.part(0.5)).await?;
-            bases.map_err(|(index, cause)| FORMAT.corrupt(format_args!("point {index} of {name} {cause}")))
+            decoder.read(&mut file, name, range.clone(), &|i| i - range.start, work.part(0.5)).await
         };
         let bases = read(&self.lagrange, "the Lagrange basis").await?;
         read(&self.powers, "the powers in G1").await?;
@@ -99,7 +93,7 @@ impl SetupFile {
     }
 
     /// Checks the points of G2, and keeps the two that verify.
-    pub async fn read_blobs(&self, work: Work<'_>) -> Result<Blobs, Error> {
+    pub async fn read_verifier(&self, work: Work<'_>) -> Result<Verifier<Bls12_381>, Error> {
         let packs = work.map(self.in_g2.chunks(Fq::WIDTH * 2 * POINT_BYTES), async |bytes| {
             work.advance(bytes.len() as f64 / self.in_g2.len() as f64).await;
             let points = bytes.chunks(2 * POINT_BYTES).map(G2Point::<Bls12_381>::deserialize_compressed_unchecked);
@@ -115,16 +109,11 @@ impl SetupFile {
         if powers[0] != G2Point::<Bls12_381>::generator() {
             return Err(FORMAT.corrupt("its first point in G2 is not the generator"));
         }
-        let verifier = Verifier::new(G1Point::<Bls12_381>::generator(), powers[0], powers[1]);
-        Ok(Blobs { domain: Domain::new(ELEMENTS, PRIMITIVE_ROOT, work.part(0.0)).await, verifier })
+        Ok(Verifier::new(G1Point::<Bls12_381>::generator(), powers[0], powers[1]))
     }
 
-    /// Refuses a key that does not commit the constant 1 to the generator, as one in another basis does not.
-    pub async fn check_basis(committer: &dyn Committer<Bls12_381>, work: Work<'_>) -> Result<(), Error> {
-        let ones = [Fr::one().lane(0)].repeat(ELEMENTS);
-        if committer.commit(&[&ones], work).await[0] == G1Point::<Bls12_381>::generator() {
-            return Ok(());
-        }
-        Err(FORMAT.corrupt("its first 4096 points are no Lagrange basis"))
+    /// The refusal of a setup that proves to be corrupt in use.
+    pub fn corrupt(cause: &str) -> Error {
+        FORMAT.corrupt(cause)
     }
 }

@@ -6,7 +6,7 @@ mod write;
 
 pub use plonk::PlonkFile;
 pub use read::{ZkeyFile, least_bytes};
-pub use write::setup;
+pub use write::write;
 
 const PROTOCOL: u32 = 1;
 const HEADER: u32 = 2;
@@ -23,6 +23,6 @@ const GROTH16: u32 = 1;
 const PLONK: u32 = 2;
 
 /// The bytes of one entry of the matrices: its matrix, row and signal, then its coefficient.
-const fn entry_size<E: frumious_snark::Family>() -> usize {
+const fn entry_size<E: frumious_snark::PairingCurve>() -> usize {
     12 + <frumious_snark::family::FrInt<E> as frumious_field::Integer>::BYTES
 }

@@ -4,20 +4,18 @@ use ark_ec::short_weierstrass::SWCurveConfig;
 use frumious_curve::Curve;
 use frumious_field::{Field, Integer};
 use frumious_snark::{
-    Family,
+    PairingCurve,
     family::{ArkPoint, FrInt, FrStored, scalar_to_ark},
-    groth16::Shard,
     kzg::CommitKey,
     plonk::{Additions, Circuit, EXTRA_POWERS, FIXED, LEAST_SIZE, ProvingKey, Verifier, VerifyingKey},
 };
-use frumious_work::Work;
+use frumious_work::{Shard, Work, heap};
 
 use super::{PLONK, read::open_header};
 use crate::{
     Code, Error, PIECE, Source,
     container::{Container, u32_at},
     elements::Elements,
-    heap,
     key::check_domain,
     points::{ark_points, point_size, read_run},
 };
@@ -31,7 +29,7 @@ const SIGMAS: u32 = 12;
 const POWERS: u32 = 14;
 
 /// A key file whose header has been read, and checked against the size of every section that is needed.
-pub struct PlonkFile<'a, E: Family, S: ?Sized> {
+pub struct PlonkFile<'a, E: PairingCurve, S: ?Sized> {
     file: Container<'a, S>,
     elements: Elements<E::Fr>,
     /// The offset of `k₁`, where the verifying key starts.
@@ -43,7 +41,7 @@ pub struct PlonkFile<'a, E: Family, S: ?Sized> {
     rows: usize,
 }
 
-impl<'a, E: Family, S: Source + ?Sized> PlonkFile<'a, E, S> {
+impl<'a, E: PairingCurve, S: Source + ?Sized> PlonkFile<'a, E, S> {
     const WIDTH: usize = FrInt::<E>::BYTES;
     /// Two signals, then two factors.
     const ADDITION: usize = 8 + 2 * Self::WIDTH;
@@ -157,7 +155,9 @@ impl<'a, E: Family, S: Source + ?Sized> PlonkFile<'a, E, S> {
     /// Refuses at once a key that cannot fit. The first shard also holds the circuit, and works on it.
     pub fn reserve(&self, shard: Shard, threads: usize) -> Result<(), Error> {
         let circuit = u64::from(shard.index == 0) * ProvingKey::<E>::bytes(self.size, self.signals, self.additions);
-        heap::reserve(circuit + CommitKey::<E>::bytes(shard, self.size + EXTRA_POWERS, 3, threads) + 4 * PIECE as u64)
+        Ok(heap::reserve(
+            circuit + CommitKey::<E>::bytes(shard, self.size + EXTRA_POWERS, 3, threads) + 4 * PIECE as u64,
+        )?)
     }
 
     /// Reads all but the powers of `τ`.

@@ -4,11 +4,11 @@ use std::marker::PhantomData;
 
 use frumious_field::{Field, Integer, PrimeField};
 use frumious_snark::{
-    Family, Matrices, MatricesBuilder,
+    Matrices, MatricesBuilder, PairingCurve,
     family::FrInt,
-    groth16::{Basis, ProvingKey, Shape, Shard, Verifier},
+    groth16::{Basis, Duties, ProvingKey, Shape, Verifier},
 };
-use frumious_work::Work;
+use frumious_work::{Shard, Work};
 
 use super::{A, B, B_IN_G1, C, COEFFICIENTS, GROTH16, H, HEADER, INPUTS, PLONK, PROTOCOL, entry_size};
 use crate::{
@@ -30,16 +30,16 @@ const FORMAT: Format = Format {
 /// A key file whose header has been read, and checked against the size of every section.
 pub struct ZkeyFile<'a, E, S: ?Sized> {
     key: KeyFile<'a, S>,
-    family: PhantomData<E>,
+    curve: PhantomData<E>,
 }
 
 /// What [`ZkeyFile::read`] reserves for a key of this shape, apart from its matrices.
-pub fn least_bytes<E: Family>(shape: Shape, shard: Shard, threads: usize) -> u64 {
+pub fn least_bytes<E: PairingCurve>(shape: Shape, shard: Shard, threads: usize) -> u64 {
     key::bytes::<E>(shape, Basis::Lagrange, shard, threads)
 }
 
 /// Opens a key for this protocol and curve, with the cursor after the primes of its header.
-pub(super) async fn open_header<E: Family, S: Source + ?Sized>(
+pub(super) async fn open_header<E: PairingCurve, S: Source + ?Sized>(
     source: &S,
     protocol: u32,
 ) -> Result<Container<'_, S>, Error> {
@@ -61,13 +61,13 @@ pub(super) async fn open_header<E: Family, S: Source + ?Sized>(
     }
 }
 
-async fn with_decoders<E: Family, R>(read: impl AsyncFnOnce(&Decoders<'_, E>) -> R) -> R {
+async fn with_decoders<E: PairingCurve, R>(read: impl AsyncFnOnce(&Decoders<'_, E>) -> R) -> R {
     let (g1, g2) = (Codec::<E::G1>::montgomery(), Codec::<E::G2>::montgomery());
     let g1 = Decoder { size: point_size::<E::G1>(), decode: &|bytes| g1.decode(bytes) };
     read(&(g1, Decoder { size: point_size::<E::G2>(), decode: &|bytes| g2.decode(bytes) })).await
 }
 
-impl<'a, E: Family, S: Source + ?Sized> ZkeyFile<'a, E, S> {
+impl<'a, E: PairingCurve, S: Source + ?Sized> ZkeyFile<'a, E, S> {
     /// Reads the header.
     pub async fn open(source: &'a S) -> Result<Self, Error> {
         let mut file = open_header::<E, _>(source, GROTH16).await?;
@@ -96,7 +96,7 @@ impl<'a, E: Family, S: Source + ?Sized> ZkeyFile<'a, E, S> {
         let offsets = Offsets { alpha, beta, gamma, delta, inputs, a, b, c, h };
         let shape = Shape { signals, public, domain: check_domain::<E::Fr>(domain.into())? };
         let key = KeyFile { file, offsets, shape, basis: Basis::Lagrange, non_residue: E::NON_RESIDUE, entries };
-        Ok(Self { key, family: PhantomData })
+        Ok(Self { key, curve: PhantomData })
     }
 
     /// Reads and checks the verifying key.
@@ -137,7 +137,7 @@ impl<'a, E: Family, S: Source + ?Sized> ZkeyFile<'a, E, S> {
 }
 
 #[inline(never)]
-fn push_entries<E: Family>(
+fn push_entries<E: PairingCurve>(
     builder: &mut MatricesBuilder<E::Fr>,
     shape: &Shape,
     records: &[u8],

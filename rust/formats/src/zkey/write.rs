@@ -1,18 +1,14 @@
-//! Runs a setup, and writes its `.zkey` from first byte to last.
+//! Writes a `.zkey` from first byte to last.
 
 use frumious_curve::{Curve, ScalarInt};
-use frumious_field::{Field, Integer, PrimeField};
+use frumious_field::{Field, Integer, PrimeField, Tail};
 use frumious_msm::{Multiples, Scalar};
-use frumious_snark::{
-    Family,
-    family::FrInt,
-    groth16::{Setup, SetupBuilder},
-};
+use frumious_snark::{PairingCurve, family::FrInt, groth16::Setup};
 use frumious_work::Work;
 
 use super::{A, B, B_IN_G1, C, CEREMONY, COEFFICIENTS, GROTH16, H, HEADER, INPUTS, PROTOCOL, entry_size};
 use crate::{
-    Error, PIECE, Source, heap,
+    Error, Source,
     points::{Codec, file_radix, point_size},
     r1cs::R1csFile,
 };
@@ -36,24 +32,16 @@ fn prime<F: PrimeField>() -> Vec<u8> {
     words(&[F::Int::BYTES]).into_iter().chain(F::MODULUS.le_bytes()).collect()
 }
 
-/// Makes a key from fresh randomness, and hands it to `write` piece by piece. The secrets are erased at the end, but
-/// nobody else can know that: the key is for development, or for a verifier who runs this.
-pub async fn setup<E: Family, S: Source + ?Sized>(
+/// Hands the key of a circuit to `write`, piece by piece. The circuit's A and B have `entries` terms, those of the
+/// inputs' rows included.
+pub async fn write<E: PairingCurve, S: Source + ?Sized>(
     mut circuit: R1csFile<'_, S>,
+    entries: usize,
+    Setup { header, a, b, inputs_and_c, h, g1, g2 }: Setup<E>,
     write: &impl AsyncFn(Vec<u8>),
     work: Work<'_>,
 ) -> Result<(), Error> {
     let shape = circuit.shape::<E::Fr>()?;
-    let pieces = (6 + 3 * work.threads() as u64) * PIECE as u64;
-    heap::reserve(SetupBuilder::<E>::bytes(&shape, circuit.entries_with_inputs()) + pieces)?;
-    let (mut builder, mut entries) = (SetupBuilder::<E>::new(shape, circuit.entries_with_inputs()), 0);
-    let mut terms = circuit.terms::<E::Fr>(true, work.part(0.04))?;
-    while let Some(batch) = terms.next().await? {
-        batch.iter().for_each(|term| builder.push(term.matrix, term.row, term.signal, &term.coefficient));
-        entries += batch.iter().filter(|term| term.matrix < 2).count();
-    }
-    let Setup { header, a, b, inputs_and_c, h, g1, g2 } = builder.finish(work.part(0.1)).await?;
-
     let (in_g1, in_g2) = (Codec::montgomery(), Codec::montgomery());
     let one_g1 = |i: usize| in_g1.encode(&g1.times(&header[i..=i]), 1);
     let one_g2 = |i: usize| in_g2.encode(&g2.times(&header[i..=i]), 1);
@@ -64,19 +52,19 @@ pub async fn setup<E: Family, S: Source + ?Sized>(
     write([start.concat(), section(HEADER, &header.concat())].concat()).await;
 
     let (inputs, c) = inputs_and_c.split_at(shape.public + 1);
-    let each_point = work.part(0.82 / (5.5 * shape.signals as f64 + shape.domain as f64));
+    let each_point = work.part(0.95 / (5.5 * shape.signals as f64 + shape.domain as f64));
     write_points(INPUTS, &g1, inputs, write, each_point).await;
 
     write([section_start(COEFFICIENTS, 4 + entries as u64 * entry_size::<E>() as u64), words(&[entries])].concat())
         .await;
-    let mut terms = circuit.terms::<E::Fr>(true, work.part(0.04))?;
+    let mut terms = circuit.terms::<E::Fr>(true, work.part(0.05))?;
     let factor = file_radix::<E::Fr>().square();
     while let Some(batch) = terms.next().await? {
         let batch: Vec<_> = batch.iter().filter(|term| term.matrix < 2).collect();
         let mut bytes = Vec::with_capacity(batch.len() * entry_size::<E>());
         for pack in batch.chunks(E::Fr::WIDTH) {
-            let coefficients = E::Fr::from_residues(|lane| pack[lane.min(pack.len() - 1)].coefficient);
-            coefficients.mul(&factor).to_residues(|lane, stored: FrInt<E>| {
+            let coefficients = E::Fr::from_residues(|lane| pack.in_lane(lane).coefficient);
+            (coefficients * factor).to_residues(|lane, stored: FrInt<E>| {
                 if let Some(term) = pack.get(lane) {
                     bytes.extend(
                         words(&[term.matrix, term.row, term.signal as usize]).into_iter().chain(stored.le_bytes()),

@@ -11,39 +11,48 @@ mod planner;
 mod recoding;
 mod sum;
 
-use std::{any::Any, pin::Pin};
+use std::pin::Pin;
 
 pub use construction::{Construction, Radix};
-use frumious_curve::form::{Degenerate, Scalable};
+use frumious_curve::form::{Degenerate, Scalable, Summand};
 use frumious_field::{Integer, PrimeField};
 use frumious_work::Work;
 pub use planner::{Choice, Framework, Layout, Method, Planner, best_within, spend};
 pub use recoding::{Digit, Recoding};
 pub(crate) use sum::TASK_BUCKETS;
 
-use crate::{Query, Sum, bases::terms, plan};
+use crate::{Bases, Query, Scalar, Sum, bases::terms, plan};
 
 /// The most bases of a block. Their table stays addressable in the bits that an arrival has for it.
 const BLOCK: usize = 1024;
 
-pub(crate) struct Table<B> {
+pub(crate) struct Table<B: Summand> {
     layout: Layout,
     recoding: Recoding,
     block_size: usize,
     /// For each `block_size` bases: by window, then by multiplier, then by base.
     blocks: Vec<Vec<B>>,
-    /// A [`Summer`]. Only a table leads to that code, so a program that builds none is linked without it.
-    summer: Box<dyn Any + Send + Sync>,
+    /// Only a table leads to that code, so a program that builds none is linked without it.
+    summer: Summer<B>,
 }
 
-type Summer<F> = for<'a> fn(&'a [Query<'a, F>], Work<'a>) -> Pin<Box<dyn Future<Output = Option<Sum<F>>> + 'a>>;
+type Summer<B> = for<'a> fn(
+    &'a [(&'a Bases<B>, &'a [Scalar<<<B as Summand>::Scalar as PrimeField>::Int>])],
+    Work<'a>,
+) -> Pin<Box<dyn Future<Output = Option<Result<<B as Summand>::Sum, Degenerate>>> + 'a>>;
+
+fn summer<F: Scalable>() -> Summer<F::Base> {
+    |queries, work| {
+        Box::pin(async move { Some(sum::sum::<F>(queries, &useful::<F>(queries, work.threads())?, work).await) })
+    }
+}
 
 /// The sum of the queries, if they have tables that serve.
 pub(crate) async fn sum<F: Scalable>(queries: &[Query<'_, F>], work: Work<'_>) -> Option<Sum<F>> {
-    queries.first()?.0.table()?.summer.downcast_ref::<Summer<F>>()?(queries, work).await
+    (queries.first()?.0.table()?.summer)(queries, work).await
 }
 
-impl<B: Copy + Send + Sync + 'static> Table<B> {
+impl<B: Summand> Table<B> {
     pub async fn new<F: Scalable<Base = B>>(bases: &[B], layout: Layout, work: Work<'_>) -> Result<Self, Degenerate> {
         let recoding = Recoding::new(layout.radix);
         let block_size = bases.len().div_ceil(2 * work.threads()).clamp(BLOCK / 16, BLOCK);
@@ -51,10 +60,7 @@ impl<B: Copy + Send + Sync + 'static> Table<B> {
             block::<F>(some, &layout, work.part(some.len() as f64 / bases.len() as f64)).await
         });
         let blocks = blocks.await.into_iter().collect::<Result<_, _>>()?;
-        let summer: Summer<F> = |queries, work| {
-            Box::pin(async move { Some(sum::sum::<F>(queries, &useful::<F>(queries, work.threads())?, work).await) })
-        };
-        Ok(Self { layout, recoding, block_size, blocks, summer: Box::new(summer) })
+        Ok(Self { layout, recoding, block_size, blocks, summer: summer::<F>() })
     }
 
     pub fn bytes(&self) -> u64 {

@@ -179,7 +179,7 @@ async fn weigh_sets<F: Scalable>(sums: &[BitSums<F>], layout: &Layout, work: Wor
         let own = sums.iter().flatten().filter(|(bit, _)| bit / SET_BITS == set);
         let sum = total::<F>(&[own.map(|(bit, sum)| (bit % SET_BITS, *sum)).collect()])?;
         terms.extend(F::to_base(sum)?.map(|base| (base, Scalar::new(&power.to_integer(), &F::Scalar::MODULUS))));
-        power = power.mul(&F::Scalar::from_u64(layout.radix.value.into()));
+        power = power * F::Scalar::from_u64(layout.radix.value.into());
     }
     msm::<F>(terms.iter().map(|(base, scalar)| (base, scalar)), work.part(0.0)).await
 }

@@ -143,7 +143,7 @@ fn as_a_field<S: System<N, W>, const N: usize, const W: usize>(_: S) {
     for y in values.iter().cycle().take(2 * values.len()) {
         let b = Fp::<Polynomial<S, N, W>>::from_integer(&to_integer(y));
         let (twice_a, twice_b) = (a.double(), b.double());
-        expect(&twice_a.mul(&twice_a), 4u32 * &x * &x);
+        expect(&(twice_a * twice_a), 4u32 * &x * &x);
         expect(&a.square(), &x * &x);
         expect(&Fp::sum_of_products(&twice_a, &twice_b, &twice_a, &twice_a), 4u32 * &x * (&x + y));
         let [real, imaginary] = Fp::complex_product([&a, &b], [&twice_b, &twice_a]);
@@ -151,7 +151,7 @@ fn as_a_field<S: System<N, W>, const N: usize, const W: usize>(_: S) {
         assert_eq!(real.is_zero(), Fp::<Polynomial<S, N, W>>::ALL);
         expect(&b.invert(), y.modinv(p).unwrap_or_default());
         expect(&Fp::splat(&Fp::<Polynomial<S, N, W>>::stored_neg_if(&a.lane(0), true)), p - &x);
-        (a, x) = (Fp::select(b.is_zero(), &a, &a.add(&b).add(&b).reduce()), (&x + 2u32 * y) % p);
+        (a, x) = (Fp::select(b.is_zero(), &a, &(a + b + b).reduce()), (&x + 2u32 * y) % p);
     }
 }
 

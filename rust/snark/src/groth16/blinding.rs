@@ -6,25 +6,21 @@
 use ark_ec::AffineRepr;
 use ark_ff::Field;
 use frumious_work::Work;
-use zeroize::Zeroizing;
 
 use super::Proof;
 use crate::{
-    Family, ProveError,
+    PairingCurve, ProveError, Secret,
     family::{ArkScalar, G2Point, combine, integer_from_ark},
-    random::random_scalar,
+    random::random_scalars,
 };
 
 /// The randomness of one proof. Outside tests it can only be drawn fresh, and it is erased when dropped.
-pub struct Blinders<E: Family> {
-    r1: Zeroizing<ArkScalar<E>>,
-    r2: Zeroizing<ArkScalar<E>>,
-}
+pub struct Blinders<E: PairingCurve>(Secret<ArkScalar<E>>);
 
-impl<E: Family> Blinders<E> {
+impl<E: PairingCurve> Blinders<E> {
     /// Draws blinders from the platform's cryptographic generator.
     pub fn random() -> Result<Self, getrandom::Error> {
-        Ok(Self { r1: random_scalar()?, r2: random_scalar()? })
+        random_scalars(2).map(Self)
     }
 
     /// Chosen blinders, with `r1` not zero. Anyone who knows them can unblind the proof, so this is for tests alone.
@@ -32,7 +28,7 @@ impl<E: Family> Blinders<E> {
     pub fn insecure_fixed(r1: ArkScalar<E>, r2: ArkScalar<E>) -> Self {
         // The package's tests look for this text, to show that no shipped module holds this function.
         assert!(!ark_ff::Zero::is_zero(&std::hint::black_box(r1)), "insecure fixed blinders: r1 is zero");
-        Self { r1: r1.into(), r2: r2.into() }
+        Self(vec![r1, r2].into())
     }
 
     /// Blinds a proof. A hostile key can add torsion to its bases, which blinding keeps and a pairing ignores, and so
@@ -44,7 +40,7 @@ impl<E: Family> Blinders<E> {
         delta: &G2Point<E>,
         work: Work<'_>,
     ) -> Result<Proof<E>, ProveError> {
-        let (Proof { a, b, c }, r1, r2) = (*proof, &*self.r1, &*self.r2);
+        let (Proof { a, b, c }, r1, r2) = (*proof, &self.0[0], &self.0[1]);
         let in_g1 = async || {
             let blinded_a = combine::<E::G1, _>(&[a], &|_| integer_from_ark(&r1.inverse().expect("r1 is not zero")));
             let blinded_c = combine::<E::G1, _>(&[c, a], &|i| integer_from_ark(&[ArkScalar::<E>::ONE, *r2][i]));
@@ -80,7 +76,7 @@ mod tests {
     }
 
     fn blind(proof: &Proof<Bn254>, r1: u64, r2: u64) -> Result<Proof<Bn254>, ProveError> {
-        let blinders = Blinders { r1: Fr::from(r1).into(), r2: Fr::from(r2).into() };
+        let blinders = Blinders(vec![Fr::from(r1), Fr::from(r2)].into());
         frumious_testing::run(1, async |work| blinders.apply(proof, &g2(11.into()), work).await)
     }
 
@@ -104,7 +100,7 @@ mod tests {
     #[test]
     fn random_blinders_never_repeat() {
         let [first, second] = [(); 2].map(|()| Blinders::<Bn254>::random().unwrap());
-        let scalars = [*first.r1, *first.r2, *second.r1, *second.r2];
+        let scalars = [&*first.0, &*second.0].concat();
         assert!((0..4).all(|i| !scalars[..i].contains(&scalars[i])));
     }
 

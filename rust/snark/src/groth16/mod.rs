@@ -12,21 +12,22 @@ mod tables;
 mod verifier;
 
 pub use blinding::Blinders;
+pub use frumious_work::Shard;
 pub use prover::{ProvingKey, Sums};
 pub use quotient::{Basis, Chains, Quotient};
 pub use setup::{Setup, SetupBuilder};
-pub use shard::{Shape, Shard};
+pub use shard::{Duties, Shape};
 pub use tables::TablePlan;
 pub use verifier::{Verifier, VerifyingKey};
 
 use crate::{
-    Family,
+    PairingCurve,
     family::{G1Point, G2Point, are_valid},
 };
 
 /// A Groth16 proof.
 #[derive(Clone, Copy, Debug)]
-pub struct Proof<E: Family> {
+pub struct Proof<E: PairingCurve> {
     /// `A`.
     pub a: G1Point<E>,
     /// `B`.
@@ -35,7 +36,7 @@ pub struct Proof<E: Family> {
     pub c: G1Point<E>,
 }
 
-impl<E: Family> Proof<E> {
+impl<E: PairingCurve> Proof<E> {
     /// Whether each point is on its curve and in its subgroup.
     pub fn is_well_formed(&self) -> bool {
         are_valid::<E::G1, _>(&[self.a, self.c]) && are_valid::<E::G2, _>(&[self.b])

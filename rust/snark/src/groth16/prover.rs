@@ -7,19 +7,19 @@ use frumious_curve::{
 };
 use frumious_field::{Field, Integer, PrimeField};
 use frumious_msm::{Bases, Scalar, sum};
-use frumious_work::Work;
+use frumious_work::{Shard, Work};
 
 use super::{
-    Basis, Blinders, Chains, Proof, Quotient, Shape, Shard, Verifier,
+    Basis, Blinders, Chains, Duties, Proof, Quotient, Shape, Verifier,
     shard::{CHAIN_COST, G2_COST},
 };
 use crate::{
-    Family, ProveError, Witness,
+    PairingCurve, ProveError, Witness,
     family::{FrInt, G1Point, G2Point, combine, to_ark},
 };
 
 /// One shard of a proving key, whose G1 buckets take the form `F`. There is no query for B in G1: [`Blinders`] need none.
-pub struct ProvingKey<E: Family, F: Form = BatchAffine<<E as Family>::G1>> {
+pub struct ProvingKey<E: PairingCurve, F: Form = BatchAffine<<E as PairingCurve>::G1>> {
     /// The sizes of the whole circuit.
     pub shape: Shape,
     /// Which part of the key this is.
@@ -39,9 +39,9 @@ pub struct ProvingKey<E: Family, F: Form = BatchAffine<<E as Family>::G1>> {
 }
 
 /// What a shard adds to the three points of a proof. They are not blinded, so they are as secret as the witness.
-pub struct Sums<E: Family>(pub Proof<E>);
+pub struct Sums<E: PairingCurve>(pub Proof<E>);
 
-impl<E: Family> ProvingKey<E> {
+impl<E: PairingCurve> ProvingKey<E> {
     /// The same key with G1 on the Edwards model, for a curve that has one. It refuses a base that has no image there.
     pub fn into_edwards(self) -> Result<ProvingKey<E, Edwards<E::G1>>, ProveError> {
         let Self { shape, shard, verifier, a, b, c, h, quotient } = self;
@@ -51,7 +51,7 @@ impl<E: Family> ProvingKey<E> {
     }
 }
 
-impl<E: Family, F: FormOf<E::G1> + Scalable> ProvingKey<E, F> {
+impl<E: PairingCurve, F: FormOf<E::G1> + Scalable> ProvingKey<E, F> {
     /// A proof from a [whole](Shard::WHOLE) key, for a witness of the key's length.
     /// Unless `verify` is set, a witness that breaks a constraint gives an invalid proof, which depends on it.
     pub async fn prove(
@@ -152,7 +152,7 @@ impl<E: Family, F: FormOf<E::G1> + Scalable> ProvingKey<E, F> {
 
 impl Shape {
     /// An upper bound on the bytes that one proof allocates in one shard, the witness included.
-    pub fn working_bytes<E: Family>(&self, shard: Shard, basis: Basis, threads: usize) -> u64 {
+    pub fn working_bytes<E: PairingCurve>(&self, shard: Shard, basis: Basis, threads: usize) -> u64 {
         let [a, b] = shard.a_and_b(self).map(|range| range.len());
         let (c, h) = (shard.even(self.signals).len(), basis.range(shard, self.domain).len());
         let (element, scalar) =

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use frumious_field::PrimeField;
+use frumious_field::{PrimeField, Tail};
 use frumious_msm::Scalar;
 use frumious_poly::{Domain, On, for_chunks};
-use frumious_work::Work;
+use frumious_work::{Shard, Work};
 
-use super::Shard;
+use super::Duties;
 use crate::{Matrices, Secret, Witness};
 
 /// `n` times the polynomials `a`, `b` and `c` on the odd coset, or a range of that. Any may be empty.
@@ -76,7 +76,7 @@ impl<F: PrimeField> Quotient<F> {
         let needed = [(0, &mut *a), (1, &mut *b)].into_iter().filter(|(_, rows)| !rows.is_empty());
         work.map(needed, async |(matrix, rows)| matrices.apply(matrix, &signals, rows, work.part(0.05)).await).await;
         drop(signals);
-        fill(c, work.part(0.03), |i, _| F::load(&a[i..]).mul(&F::load(&b[i..]))).await;
+        fill(c, work.part(0.03), |i, _| F::load(&a[i..]) * F::load(&b[i..])).await;
         chains.iter_mut().zip(wanted).filter(|(_, own)| !own).for_each(|(chain, _)| *chain = vector(false));
 
         let each = work.phase("ntt").part(0.42 / wanted.into_iter().filter(|&own| own).count() as f64);
@@ -92,13 +92,13 @@ impl<F: PrimeField> Quotient<F> {
     pub(super) async fn scalars(&self, [mut a, b, c]: Chains<F>, work: Work<'_>) -> Secret<Scalar<F::Int>> {
         let (work, inverse_size) = (work.phase("quotient").part(0.3), F::from_u64(self.size as u64).invert());
         // Every factor that is owed goes out with the radix. On the coset, the vanishing polynomial is -2.
-        let mut linear = inverse_size.mul(&F::inverse_radix());
+        let mut linear = inverse_size * F::inverse_radix();
         if self.basis == Basis::Monomial {
-            linear = linear.mul(&inverse_size).mul(&F::from_u64(2).invert().neg());
+            linear = linear * inverse_size * -F::from_u64(2).invert();
         }
-        let (quadratic, minus_linear) = (linear.mul(&inverse_size), linear.neg());
+        let (quadratic, minus_linear) = (linear * inverse_size, -linear);
         let combined = |i: usize, a: &[F::Stored]| {
-            F::sum_of_products(&F::load(a).mul(&F::load(&b[i..])), &quadratic, &F::load(&c[i..]), &minus_linear)
+            F::sum_of_products(&(F::load(a) * F::load(&b[i..])), &quadratic, &F::load(&c[i..]), &minus_linear)
         };
         fill(&mut a, work, combined).await;
         drop((b, c));
@@ -117,8 +117,8 @@ pub(super) async fn scalars_of_residues<F: PrimeField>(
     let mut scalars = Secret::new(Scalar::ZERO, elements.len());
     let convert = |start: usize, chunk: &mut [Scalar<F::Int>]| {
         for (pack, i) in chunk.chunks_mut(F::WIDTH).zip((start..).step_by(F::WIDTH)) {
-            let last = pack.len() - 1;
-            F::load(&elements[i..]).to_residues(|lane, value| pack[lane.min(last)] = Scalar::new(&value, &F::MODULUS));
+            F::load(&elements[i..])
+                .to_residues(|lane, value| *pack.in_lane_mut(lane) = Scalar::new(&value, &F::MODULUS));
         }
     };
     for_chunks(&mut scalars, work, &convert).await;

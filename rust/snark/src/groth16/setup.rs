@@ -11,20 +11,20 @@ use super::{
     quotient::{fill, scalars_of_residues},
 };
 use crate::{
-    Family, MatricesBuilder, Secret,
-    family::{ArkScalar, FrInt, G1Point, G2Point, from_ark, integer_from_ark},
-    random::random_scalar,
+    MatricesBuilder, PairingCurve, Secret,
+    family::{FrInt, G1Point, G2Point, from_ark, scalar_from_ark},
+    random::random_scalars,
 };
 
 /// Collects a circuit's matrices for a [`Setup`].
-pub struct SetupBuilder<E: Family> {
+pub struct SetupBuilder<E: PairingCurve> {
     shape: Shape,
     /// A, B and C transposed: a row for each signal, and a column for each Lagrange polynomial.
     transposed: MatricesBuilder<E::Fr>,
 }
 
 /// The discrete logarithm of every point of a key, and tables to make the points from. Dropping it erases them.
-pub struct Setup<E: Family> {
+pub struct Setup<E: PairingCurve> {
     /// `α`, `β`, `γ` and `δ`.
     pub header: Secret<Scalar<FrInt<E>>>,
     /// The A query.
@@ -41,7 +41,7 @@ pub struct Setup<E: Family> {
     pub g2: Multiples<E::G2>,
 }
 
-impl<E: Family> SetupBuilder<E> {
+impl<E: PairingCurve> SetupBuilder<E> {
     /// A builder for up to `entries` entries.
     pub fn new(shape: Shape, entries: usize) -> Self {
         Self { shape, transposed: MatricesBuilder::new(3, shape.signals, entries, &E::Fr::one()) }
@@ -65,8 +65,8 @@ impl<E: Family> SetupBuilder<E> {
     pub async fn finish(self, work: Work<'_>) -> Result<Setup<E>, getrandom::Error> {
         let (Shape { signals, public, domain: size }, work) = (self.shape, work.part(0.1));
         let mut secrets = Secret::new(E::Fr::zero(), 5);
-        for secret in secrets.iter_mut() {
-            *secret = E::Fr::from_integer(&integer_from_ark(&*random_scalar::<ArkScalar<E>>()?));
+        for (secret, scalar) in secrets.iter_mut().zip(random_scalars(5)?.iter()) {
+            *secret = scalar_from_ark::<E>(*scalar);
         }
         let [alpha, beta, gamma, delta, tau] = &*secrets else { unreachable!() };
         let domain = Domain::<E::Fr>::new(size, E::NON_RESIDUE, work).await;
@@ -78,10 +78,10 @@ impl<E: Family> SetupBuilder<E> {
             basis
         };
         // Scalars are residues, so each factor also takes the radix out.
-        let scale = E::Fr::from_u64(size as u64).invert().mul(&E::Fr::inverse_radix());
+        let scale = E::Fr::from_u64(size as u64).invert() * E::Fr::inverse_radix();
 
         let (transposed, mut basis) = (self.transposed.finish(work).await, lagrange_at(tau).await);
-        fill(&mut basis, work.part(0.1), |_, pack| E::Fr::load(pack).mul(&scale)).await;
+        fill(&mut basis, work.part(0.1), |_, pack| E::Fr::load(pack) * scale).await;
         let mut columns = [(); 3].map(|()| Secret::new(E::Fr::STORED_ZERO, signals));
         for (matrix, column) in columns.iter_mut().enumerate() {
             transposed.apply(matrix, &basis, column, work).await;
@@ -93,17 +93,17 @@ impl<E: Family> SetupBuilder<E> {
             // Spare lanes repeat the last signal.
             let inputs = if public + 1 == signals { E::Fr::ALL } else { inputs };
             let sum = E::Fr::sum_of_products(beta, &E::Fr::load(&a[i..]), alpha, &E::Fr::load(&b[i..]));
-            sum.add(&E::Fr::load(c)).mul(&E::Fr::select(inputs, &over_gamma, &over_delta))
+            (sum + E::Fr::load(c)) * E::Fr::select(inputs, &over_gamma, &over_delta)
         };
         fill(&mut mixed, work.part(0.1), mix).await;
 
         // With g = √ω, odd polynomial i of the doubled domain at τ is (1 - τⁿ)/2 times polynomial i at τ/g.
         let shift = Domain::<E::Fr>::root_of_unity(size.ilog2() + 1, E::NON_RESIDUE);
-        let odd = lagrange_at(&tau.mul(&shift.invert())).await;
-        let vanishing = E::Fr::one().sub(&tau.pow(&FrInt::<E>::from_u64(size as u64)));
-        let factor = vanishing.mul(&delta.double().invert()).mul(&scale);
+        let odd = lagrange_at(&(*tau * shift.invert())).await;
+        let vanishing = E::Fr::one() - tau.pow(&FrInt::<E>::from_u64(size as u64));
+        let factor = vanishing * delta.double().invert() * scale;
         let at = |i: usize| E::Fr::gather(|lane| &odd[bit_reversed((i + lane).min(size - 1), size)]);
-        fill(&mut basis, work.part(0.1), |i, _| at(i).mul(&factor)).await;
+        fill(&mut basis, work.part(0.1), |i, _| at(i) * factor).await;
 
         let mut header = Secret::new(Scalar::ZERO, 4);
         for (scalar, secret) in header.iter_mut().zip(secrets.iter()) {

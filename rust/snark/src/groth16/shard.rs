@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use frumious_work::Shard;
+
 /// The cost of a G2 base, and of one element of an NTT chain, in G1 bases with full scalars. As measured in shards,
 /// where B's shorter ranges add to its cost.
 pub(super) const G2_COST: f64 = 2.7;
@@ -18,41 +20,30 @@ pub struct Shape {
     pub domain: usize,
 }
 
-/// One of `count` workers.
+/// What falls to a [`Shard`] of a key.
 ///
 /// Nobody knows at load how dense witnesses will be, but H's scalars always are. So H is split evenly, and with it C,
 /// which shares its buckets. A and B, whose cost falls with the density, go by query first and by range second,
 /// because a small MSM costs more for each point. The three NTT chains go to the first three workers.
-#[derive(Clone, Copy, Debug)]
-pub struct Shard {
-    /// Its number, from 0.
-    pub index: usize,
-    /// The number of shards.
-    pub count: usize,
+pub trait Duties {
+    /// Which of the chains `a`, `b` and `c` this shard computes. Their owners come in that order.
+    fn chains(self) -> [bool; 3];
+    /// Whether it computes any chain.
+    fn has_chain(self) -> bool;
+    /// This shard's signals of the queries A and B.
+    fn a_and_b(self, shape: &Shape) -> [Range<usize>; 2];
 }
 
-impl Shard {
-    /// The whole key.
-    pub const WHOLE: Self = Self { index: 0, count: 1 };
-
-    /// Which of the chains `a`, `b` and `c` this shard computes. Their owners come in that order.
-    pub fn chains(self) -> [bool; 3] {
+impl Duties for Shard {
+    fn chains(self) -> [bool; 3] {
         [0, 1, 2].map(|chain| chain * self.count.min(3) / 3 == self.index)
     }
 
-    /// Whether it computes any chain.
-    pub fn has_chain(self) -> bool {
+    fn has_chain(self) -> bool {
         self.index < 3
     }
 
-    /// This shard's part of an even split. Each but the last ones has `length.div_ceil(count)` items.
-    pub fn even(self, length: usize) -> Range<usize> {
-        let size = length.div_ceil(self.count);
-        (size * self.index).min(length)..(size * (self.index + 1)).min(length)
-    }
-
-    /// This shard's signals of the queries A and B.
-    pub fn a_and_b(self, shape: &Shape) -> [Range<usize>; 2] {
+    fn a_and_b(self, shape: &Shape) -> [Range<usize>; 2] {
         // Lay A and then B along a line. Each shard takes the stretch that brings its chains up to an equal share.
         let signals = shape.signals as f64;
         let (line, chain) = (signals * (1.0 + G2_COST), CHAIN_COST * shape.domain as f64);

@@ -5,7 +5,7 @@ use frumious_msm::table::{Choice, Layout, Method, Planner, spend};
 use frumious_work::Work;
 
 use super::ProvingKey;
-use crate::{Family, ProveError};
+use crate::{PairingCurve, ProveError};
 
 /// Witnesses tend to be full throughout, or nearly all bits, for which a table does nothing. Nobody knows at load
 /// which it will be, while H's scalars are always full.
@@ -20,7 +20,7 @@ pub struct TablePlan {
     pub bytes: u64,
 }
 
-impl<E: Family, F: FormOf<E::G1> + Scalable> ProvingKey<E, F> {
+impl<E: PairingCurve, F: FormOf<E::G1> + Scalable> ProvingKey<E, F> {
     /// The tables within `budget` bytes that save the most time.
     pub fn plan_tables(&self, budget: u64, threads: usize) -> TablePlan {
         let planner = Planner { method: Method::Auto, threads };

@@ -12,16 +12,16 @@ use frumious_work::Work;
 
 use super::Proof;
 use crate::{
-    Family,
+    PairingCurve,
     family::{FrInt, G1Point, G2Point, are_valid, from_ark, to_ark},
 };
 
-type Target<E> = <<E as Family>::Pairing as Pairing>::TargetField;
-type Prepared<E> = <<E as Family>::Pairing as Pairing>::G2Prepared;
+type Target<E> = <<E as PairingCurve>::Pairing as Pairing>::TargetField;
+type Prepared<E> = <<E as PairingCurve>::Pairing as Pairing>::G2Prepared;
 
 /// A verifying key, as it was read: nothing about it is checked.
 #[derive(Clone)]
-pub struct VerifyingKey<E: Family> {
+pub struct VerifyingKey<E: PairingCurve> {
     /// `α`.
     pub alpha: G1Point<E>,
     /// `β`.
@@ -35,7 +35,7 @@ pub struct VerifyingKey<E: Family> {
 }
 
 /// A verifying key that has been checked, with the work done that no proof changes.
-pub struct Verifier<E: Family> {
+pub struct Verifier<E: PairingCurve> {
     key: VerifyingKey<E>,
     inputs: Bases<Affine<E::G1>>,
     /// The Miller loop of `(α, β)`.
@@ -44,15 +44,15 @@ pub struct Verifier<E: Family> {
 }
 
 /// Takes vectors, so that arkworks' loop is compiled once.
-fn miller_loop<E: Family>(left: Vec<G1Point<E>>, right: Vec<Prepared<E>>) -> Target<E> {
+fn miller_loop<E: PairingCurve>(left: Vec<G1Point<E>>, right: Vec<Prepared<E>>) -> Target<E> {
     E::Pairing::multi_miller_loop(left, right).0
 }
 
-fn final_exponentiation<E: Family>(value: Target<E>) -> Option<Target<E>> {
+fn final_exponentiation<E: PairingCurve>(value: Target<E>) -> Option<Target<E>> {
     E::Pairing::final_exponentiation(MillerLoopOutput(value)).map(|output| output.0)
 }
 
-impl<E: Family> Verifier<E> {
+impl<E: PairingCurve> Verifier<E> {
     /// Fails with the name of a point that is infinity, off its curve or outside its subgroup.
     pub fn new(key: VerifyingKey<E>) -> Result<Self, &'static str> {
         if key.alpha.is_zero() || !are_valid::<E::G1, _>(&[key.alpha]) {

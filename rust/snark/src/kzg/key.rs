@@ -6,31 +6,30 @@ use frumious_curve::{
     Affine,
     form::{BatchAffine, Degenerate},
 };
-use frumious_field::PrimeField;
+use frumious_field::{PrimeField, Tail};
 use frumious_msm::{
     Bases, Scalar,
     table::{Choice, Layout, Method, Planner, best_within},
 };
 use frumious_poly::for_chunks;
-use frumious_work::Work;
+use frumious_work::{Shard, Work};
 
 use crate::{
-    Family, Secret,
+    PairingCurve, Secret,
     family::{FrInt, FrStored, G1Point, to_ark},
-    groth16::Shard,
 };
 
 /// One point for each polynomial, when they are ready.
 pub type Commitments<'a, E> = Pin<Box<dyn Future<Output = Vec<G1Point<E>>> + 'a>>;
 
 /// Whoever sums polynomials over a key. It is used as an object, so that each protocol is compiled once.
-pub trait Committer<E: Family> {
+pub trait Committer<E: PairingCurve> {
     /// Commits to each polynomial. Coefficients beyond the key's length must be zero.
     fn commit<'a>(&'a self, polynomials: &'a [&'a [FrStored<E>]], work: Work<'a>) -> Commitments<'a, E>;
 }
 
 /// One shard's range of the bases.
-pub struct CommitKey<E: Family> {
+pub struct CommitKey<E: PairingCurve> {
     /// Which part of the key this is.
     pub shard: Shard,
     /// The bases of the whole key.
@@ -38,7 +37,7 @@ pub struct CommitKey<E: Family> {
     bases: Bases<Affine<E::G1>>,
 }
 
-impl<E: Family> CommitKey<E> {
+impl<E: PairingCurve> CommitKey<E> {
     /// From the bases of the shard's [even range](Shard::even) of `length`, numbered from the start of that range.
     pub fn new(bases: Bases<Affine<E::G1>>, shard: Shard, length: usize) -> Self {
         Self { shard, length, bases }
@@ -78,7 +77,7 @@ impl<E: Family> CommitKey<E> {
 }
 
 /// Sums the key's own range, which is all there is to do for a [whole](Shard::WHOLE) key.
-impl<E: Family> Committer<E> for CommitKey<E> {
+impl<E: PairingCurve> Committer<E> for CommitKey<E> {
     fn commit<'a>(&'a self, polynomials: &'a [&'a [FrStored<E>]], work: Work<'a>) -> Commitments<'a, E> {
         let each = work.part(1.0 / polynomials.len() as f64);
         Box::pin(work.map(polynomials, async move |polynomial| {
@@ -94,7 +93,6 @@ impl<E: Family> Committer<E> for CommitKey<E> {
 #[inline(never)]
 fn to_scalars<F: PrimeField>(elements: &[F::Stored], scalars: &mut [Scalar<F::Int>]) {
     for (pack, elements) in scalars.chunks_mut(F::WIDTH).zip(elements.chunks(F::WIDTH)) {
-        let last = pack.len() - 1;
-        F::load(elements).to_integers(|lane, value| pack[lane.min(last)] = Scalar::new(&value, &F::MODULUS));
+        F::load(elements).to_integers(|lane, value| *pack.in_lane_mut(lane) = Scalar::new(&value, &F::MODULUS));
     }
 }

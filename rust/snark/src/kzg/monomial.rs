@@ -11,7 +11,7 @@ use super::{
     verifier::{pairings_agree, sum},
 };
 use crate::{
-    Family,
+    PairingCurve,
     family::{ArkScalar, FrStored, G1Point, G2Point, combine, integer_from_ark, scalar_from_ark, scalar_to_ark},
 };
 
@@ -29,7 +29,7 @@ async fn vanishing<F: ark_ff::Field>(roots: &[F], work: Work<'_>) -> Vec<F> {
 }
 
 /// The values of a polynomial at distinct `points`, and one proof of them all. It overwrites the coefficients.
-pub async fn open<E: Family>(
+pub async fn open<E: PairingCurve>(
     committer: &dyn Committer<E>,
     coefficients: &mut [FrStored<E>],
     points: &[ArkScalar<E>],
@@ -47,14 +47,14 @@ pub async fn open<E: Family>(
 }
 
 /// The first powers of `τ`, all in their subgroups: `k` in G1 and `k + 1` in G2 serve for `k` points.
-pub struct Powers<E: Family> {
+pub struct Powers<E: PairingCurve> {
     /// `τⁱ·G`.
     pub g1: Vec<G1Point<E>>,
     /// `τⁱ·H`.
     pub g2: Vec<G2Point<E>>,
 }
 
-impl<E: Family> Powers<E> {
+impl<E: PairingCurve> Powers<E> {
     /// Whether `e(π, Z(τ)·H) = e(C - I(τ)·G, H)`, where `Z` vanishes at the points and `I` has the values there.
     /// The points are distinct, and `commitment` and `proof` are in the subgroup.
     pub async fn verify(

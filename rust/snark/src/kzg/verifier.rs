@@ -4,14 +4,14 @@ use ark_ec::pairing::Pairing;
 use ark_ff::{Field, Zero};
 
 use crate::{
-    Family,
+    PairingCurve,
     family::{ArkScalar, G1Point, G2Point, combine, integer_from_ark},
 };
 
-pub(super) type Prepared<E> = <<E as Family>::Pairing as Pairing>::G2Prepared;
+pub(super) type Prepared<E> = <<E as PairingCurve>::Pairing as Pairing>::G2Prepared;
 
 /// That a polynomial has a value at a point. Its group elements must be in the subgroup.
-pub struct Claim<E: Family> {
+pub struct Claim<E: PairingCurve> {
     /// The commitment, as a sum of points, each times a factor.
     pub commitment: Vec<(G1Point<E>, ArkScalar<E>)>,
     /// Where the polynomial is opened.
@@ -23,25 +23,25 @@ pub struct Claim<E: Family> {
 }
 
 /// The generators `G` and `H`, and `τ·H`.
-pub struct Verifier<E: Family> {
+pub struct Verifier<E: PairingCurve> {
     g: G1Point<E>,
     tau_h_and_h: [Prepared<E>; 2],
 }
 
 /// The sum of each point times its factor.
-pub(super) fn sum<E: Family>(terms: &[(G1Point<E>, ArkScalar<E>)]) -> G1Point<E> {
+pub(super) fn sum<E: PairingCurve>(terms: &[(G1Point<E>, ArkScalar<E>)]) -> G1Point<E> {
     let points: Vec<_> = terms.iter().map(|term| term.0).collect();
     combine::<E::G1, _>(&points, &|i| integer_from_ark(&terms[i].1))
 }
 
 /// Whether `e(left, with[0]) = e(right, with[1])`.
 #[inline(never)]
-pub(super) fn pairings_agree<E: Family>(left: G1Point<E>, right: G1Point<E>, with: Vec<Prepared<E>>) -> bool {
+pub(super) fn pairings_agree<E: PairingCurve>(left: G1Point<E>, right: G1Point<E>, with: Vec<Prepared<E>>) -> bool {
     let product = E::Pairing::multi_miller_loop(vec![-left, right], with);
     E::Pairing::final_exponentiation(product).is_some_and(|output| output.is_zero())
 }
 
-impl<E: Family> Verifier<E> {
+impl<E: PairingCurve> Verifier<E> {
     /// From points that are finite, and in their subgroups.
     pub fn new(g: G1Point<E>, h: G2Point<E>, tau_h: G2Point<E>) -> Self {
         Self { g, tau_h_and_h: [tau_h.into(), h.into()] }

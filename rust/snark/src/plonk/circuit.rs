@@ -1,6 +1,6 @@
 //! From a witness to the values on the three wires.
 
-use frumious_field::PrimeField;
+use frumious_field::{PrimeField, Tail};
 use frumious_poly::fill_packs;
 use frumious_work::Work;
 
@@ -38,7 +38,7 @@ impl<F: PrimeField> Additions<F> {
             let is_ready = |sources: &&[u32; 2]| sources.iter().all(|&source| (source as usize) < known.len());
             let count = self.sources[start..end].iter().take(F::WIDTH).take_while(is_ready).count();
             let source =
-                |side: usize| F::gather(|lane| &known[self.sources[start + lane.min(count - 1)][side] as usize]);
+                |side: usize| F::gather(|lane| &known[self.sources[start..start + count].in_lane(lane)[side] as usize]);
             let factor = |side: usize| F::load(&self.factors[side][start..start + count]);
             F::sum_of_products(&factor(0), &source(0), &factor(1), &source(1)).store(&mut unknown[..count]);
             start += count;

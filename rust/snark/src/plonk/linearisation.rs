@@ -3,16 +3,16 @@
 use ark_ff::{Field, Zero};
 
 use super::{Proof, Verifier, transcript::Challenges};
-use crate::{Family, family::ArkScalar};
+use crate::{PairingCurve, family::ArkScalar};
 
-pub(super) struct Linearisation<E: Family> {
+pub(super) struct Linearisation<E: PairingCurve> {
     /// The factors of the eight fixed polynomials, then of `a`, `b`, `c`, `z`, `t₁`, `t₂` and `t₃`.
     pub factors: [ArkScalar<E>; 15],
     /// The value that their sum has at `ξ`, if the proof is right.
     pub value: ArkScalar<E>,
 }
 
-impl<E: Family> Linearisation<E> {
+impl<E: PairingCurve> Linearisation<E> {
     /// `None` if `ξ` is in the domain, which no one can bring about.
     pub fn new(
         verifier: &Verifier<E>,

@@ -5,9 +5,9 @@
 //! proof, go to a [`Committer`](crate::kzg::Committer).
 
 mod circuit;
+mod cosets;
 mod linearisation;
 mod permutation;
-mod places;
 mod prover;
 mod quotient;
 #[cfg(test)]
@@ -20,7 +20,7 @@ pub use prover::{Blinders, ProvingKey};
 pub use verifier::{Verifier, VerifyingKey};
 
 use crate::{
-    Family,
+    PairingCurve,
     family::{ArkScalar, G1Point, are_valid},
 };
 
@@ -37,14 +37,14 @@ pub const EXTRA_POWERS: usize = 6;
 
 /// A PLONK proof.
 #[derive(Clone, Copy, Debug)]
-pub struct Proof<E: Family> {
+pub struct Proof<E: PairingCurve> {
     /// `A`, `B`, `C`, `Z`, `T1`, `T2`, `T3`, `Wxi` and `Wxiw`.
     pub points: [G1Point<E>; 9],
     /// `a`, `b`, `c`, `S1` and `S2` at `ξ`, and `z` at `ξω`.
     pub values: [ArkScalar<E>; 6],
 }
 
-impl<E: Family> Proof<E> {
+impl<E: PairingCurve> Proof<E> {
     /// Whether each point is on its curve and in its subgroup.
     pub fn is_well_formed(&self) -> bool {
         are_valid::<E::G1, _>(&self.points)

@@ -4,18 +4,18 @@ use frumious_field::PrimeField;
 use frumious_poly::{Domain, running_product};
 use frumious_work::Work;
 
-use super::places::Vector;
+use super::cosets::Vector;
 use crate::{ProveError, Secret};
 
 /// The rows that share an inversion.
 const TASK: usize = 1 << 10;
 
-/// The values of the wires and of `S1`, `S2` and `S3` on one place, with the challenges.
+/// The values of the wires and of `S1`, `S2` and `S3` on one coset, with the challenges.
 pub(super) struct Permutation<'a, F: PrimeField> {
     pub domain: &'a Domain<F>,
     pub wires: [&'a [F::Stored]; 3],
     pub sigmas: [&'a [F::Stored]; 3],
-    /// `β`, `β·k₁` and `β·k₂`, each times the first point of the place.
+    /// `β`, `β·k₁` and `β·k₂`, each times the first point of the coset.
     pub slopes: [F; 3],
     pub beta: F,
     pub gamma: F,
@@ -27,13 +27,13 @@ impl<F: PrimeField> Permutation<'_, F> {
     pub fn products(&self, i: usize) -> [F; 2] {
         let x = self.domain.elements(i);
         let factors = |wire: usize| {
-            let common = F::load(&self.wires[wire][i..]).add(&self.gamma).reduce();
-            [common.add(&self.slopes[wire].mul(&x)), common.add(&self.beta.mul(&F::load(&self.sigmas[wire][i..])))]
+            let common = (F::load(&self.wires[wire][i..]) + self.gamma).reduce();
+            [common + self.slopes[wire] * x, common + self.beta * F::load(&self.sigmas[wire][i..])]
         };
         let [mut own, mut permuted] = factors(0);
         for wire in 1..3 {
             let [next_own, next_permuted] = factors(wire);
-            (own, permuted) = (own.mul(&next_own), permuted.mul(&next_permuted));
+            (own, permuted) = (own * next_own, permuted * next_permuted);
         }
         [own, permuted]
     }
@@ -48,7 +48,7 @@ impl<F: PrimeField> Permutation<'_, F> {
         }
         F::invert_all(&mut inverses);
         for (elements, inverse) in output.chunks_mut(F::WIDTH).zip(inverses.iter()) {
-            F::load(elements).mul(inverse).store(elements);
+            (F::load(elements) * inverse).store(elements);
         }
     }
 
@@ -62,6 +62,6 @@ impl<F: PrimeField> Permutation<'_, F> {
         });
         tasks.await;
         let product: F = running_product(&mut z, work.part(0.2)).await;
-        if product.sub(&F::one()).is_zero() == F::ALL { Ok(z) } else { Err(ProveError::Invalid) }
+        if (product - F::one()).is_zero() == F::ALL { Ok(z) } else { Err(ProveError::Invalid) }
     }
 }

@@ -8,21 +8,20 @@ use std::sync::{
 use frumious_field::{Field, PrimeField};
 use frumious_poly::{divide, evaluate_at, fill_packs};
 use frumious_work::Work;
-use zeroize::Zeroizing;
 
 use super::{
     Circuit, LEAST_SIZE, Proof, QC, S1, Verifier,
+    cosets::{Coset, Cosets, DOMAIN, SHIFTED, Vector, add_to},
     linearisation::Linearisation,
     permutation::Permutation,
-    places::{COSETS, DOMAIN, Place, Places, Vector, add_to},
     quotient::{Quotient, gate},
     transcript::Challenges,
 };
 use crate::{
-    Family, ProveError, Secret, Witness,
+    PairingCurve, ProveError, Secret, Witness,
     family::{ArkScalar, FrInt, FrStored, G1Point, ark_from_integer, scalar_from_ark, scalar_to_ark},
     kzg::Committer,
-    random::random_scalar,
+    random::random_scalars,
 };
 
 /// A proof reads 29 vectors of values of the fixed polynomials. Recomputing them all adds an eighth to its time, and
@@ -34,54 +33,50 @@ const WORKING_VECTORS: u64 = 22;
 const MSM_SHARE: f64 = 0.09;
 
 /// The randomness of one proof. It can only be drawn fresh, and it is erased when dropped.
-pub struct Blinders<E: Family>(pub(super) Zeroizing<[ArkScalar<E>; 11]>);
+pub struct Blinders<E: PairingCurve>(pub(super) Secret<ArkScalar<E>>);
 
-impl<E: Family> Blinders<E> {
+impl<E: PairingCurve> Blinders<E> {
     /// Draws blinders from the platform's cryptographic generator.
     pub fn random() -> Result<Self, getrandom::Error> {
-        let mut blinders = Self(Zeroizing::default());
-        for blinder in blinders.0.iter_mut() {
-            *blinder = *random_scalar()?;
-        }
-        Ok(blinders)
+        random_scalars(11).map(Self)
     }
 }
 
 /// Adds `Xⁿ - 1` times the polynomial whose coefficients, from the highest, are `blinders`.
-fn blind<E: Family>(coefficients: &mut [FrStored<E>], blinders: &[ArkScalar<E>]) {
+fn blind<E: PairingCurve>(coefficients: &mut [FrStored<E>], blinders: &[ArkScalar<E>]) {
     let size = coefficients.len() - LEAST_SIZE;
     for (degree, blinder) in blinders.iter().rev().map(|&blinder| scalar_from_ark::<E>(blinder)).enumerate() {
         add_to(&mut coefficients[size + degree], &blinder);
-        add_to(&mut coefficients[degree], &blinder.neg());
+        add_to(&mut coefficients[degree], &-blinder);
     }
 }
 
-/// A place and the number of a fixed polynomial, with its values there.
-type Held<F> = ((Place, usize), Arc<Vector<F>>);
+/// A coset and the number of a fixed polynomial, with its values there.
+type Held<F> = ((Coset, usize), Arc<Vector<F>>);
 
 /// All of a proving key but its powers of `τ`.
-pub struct ProvingKey<E: Family> {
+pub struct ProvingKey<E: PairingCurve> {
     /// The verifying key, prepared.
     pub verifier: Verifier<E>,
     /// The circuit.
     pub circuit: Circuit<E::Fr>,
-    pub(super) places: Places<E::Fr>,
-    /// The values of some fixed polynomials on some places.
+    pub(super) cosets: Cosets<E::Fr>,
+    /// The values of some fixed polynomials on some cosets.
     pub(super) held: Vec<Held<E::Fr>>,
 }
 
-impl<E: Family> ProvingKey<E> {
+impl<E: PairingCurve> ProvingKey<E> {
     /// A key for a circuit whose size is that of the verifier's domain.
     pub async fn new(verifier: Verifier<E>, circuit: Circuit<E::Fr>, work: Work<'_>) -> Self {
-        let places = Places::new(circuit.size(), E::NON_RESIDUE, work.part(0.0)).await;
-        let all = [DOMAIN].into_iter().chain(COSETS).flat_map(|place| (0..8).map(move |fixed| (place, fixed)));
-        let read = all.filter(|&(place, fixed)| place == DOMAIN || fixed != QC);
+        let cosets = Cosets::new(circuit.size(), E::NON_RESIDUE, work.part(0.0)).await;
+        let all = [DOMAIN].into_iter().chain(SHIFTED).flat_map(|coset| (0..8).map(move |fixed| (coset, fixed)));
+        let read = all.filter(|&(coset, fixed)| coset == DOMAIN || fixed != QC);
         let wanted: Vec<_> = read.take(HELD_BYTES / size_of::<FrStored<E>>() / circuit.size()).collect();
         let each = work.part(1.0 / wanted.len().max(1) as f64);
-        let held = work.map(wanted, async |(place, fixed)| {
-            ((place, fixed), Arc::new(places.values(&circuit.fixed[fixed], place, each).await))
+        let held = work.map(wanted, async |(coset, fixed)| {
+            ((coset, fixed), Arc::new(cosets.values(&circuit.fixed[fixed], coset, each).await))
         });
-        Self { held: held.await, verifier, circuit, places }
+        Self { held: held.await, verifier, circuit, cosets }
     }
 
     /// An upper bound on the bytes of a key, and of one proof with its witness, apart from the commitments.
@@ -99,14 +94,14 @@ impl<E: Family> ProvingKey<E> {
         (1..=self.verifier.key().public).map(|signal| witness.get(signal)).collect()
     }
 
-    pub(super) async fn fixed_values(&self, which: &[usize], place: Place, work: Work<'_>) -> Vec<Arc<Vector<E::Fr>>> {
+    pub(super) async fn fixed_values(&self, which: &[usize], coset: Coset, work: Work<'_>) -> Vec<Arc<Vector<E::Fr>>> {
         let each = work.part(1.0 / which.len() as f64);
-        let values = work.map(which, async |&fixed| match self.held.iter().find(|held| held.0 == (place, fixed)) {
+        let values = work.map(which, async |&fixed| match self.held.iter().find(|held| held.0 == (coset, fixed)) {
             Some((_, values)) => {
                 each.advance(1.0).await;
                 values.clone()
             }
-            None => Arc::new(self.places.values(&self.circuit.fixed[fixed], place, each).await),
+            None => Arc::new(self.cosets.values(&self.circuit.fixed[fixed], coset, each).await),
         });
         values.await
     }
@@ -115,13 +110,13 @@ impl<E: Family> ProvingKey<E> {
         &'a self,
         wires: [&'a [FrStored<E>]; 3],
         sigmas: &'a [Arc<Vector<E::Fr>>],
-        place: Place,
+        coset: Coset,
         &Challenges { beta, gamma, .. }: &Challenges<E>,
     ) -> Permutation<'a, E::Fr> {
         let (lift, [k1, k2]) = (scalar_from_ark::<E>, self.verifier.key().shifts);
-        let slopes = [beta, beta * k1, beta * k2].map(|slope| lift(slope).mul(&self.places.shifts[place]));
+        let slopes = [beta, beta * k1, beta * k2].map(|slope| lift(slope) * self.cosets.shifts[coset]);
         let sigmas = [0, 1, 2].map(|wire| &**sigmas[wire]);
-        Permutation { domain: &self.places.domain, wires, sigmas, slopes, beta: lift(beta), gamma: lift(gamma) }
+        Permutation { domain: &self.cosets.domain, wires, sigmas, slopes, beta: lift(beta), gamma: lift(gamma) }
     }
 
     /// Checks every gate, and gives the values of `Qc + PI`.
@@ -137,9 +132,9 @@ impl<E: Family> ProvingKey<E> {
             let mut constant = E::Fr::load(&fixed[QC][i..]);
             if i < public.len() {
                 let signal = |lane: usize| public.get(i + lane).copied().unwrap_or(frumious_field::Integer::ZERO);
-                constant = constant.sub(&E::Fr::from_integers(signal)).reduce();
+                constant = (constant - E::Fr::from_integers(signal)).reduce();
             }
-            let holds = gate::<E::Fr>(selectors, wires, i).add(&constant).is_zero();
+            let holds = (gate::<E::Fr>(selectors, wires, i) + constant).is_zero();
             if holds != E::Fr::ALL {
                 broken.fetch_min(i + holds.trailing_ones() as usize, Relaxed);
             }
@@ -157,7 +152,7 @@ impl<E: Family> ProvingKey<E> {
     async fn opening(&self, terms: &[(&[FrStored<E>], E::Fr)], point: ArkScalar<E>, work: Work<'_>) -> Vector<E::Fr> {
         let pack_at = |i: usize| {
             let reaching = terms.iter().filter(|(coefficients, _)| i < coefficients.len());
-            reaching.fold(E::Fr::zero(), |sum, (terms, factor)| sum.add(&E::Fr::load(&terms[i..]).mul(factor)).reduce())
+            reaching.fold(E::Fr::zero(), |sum, (terms, factor)| (sum + E::Fr::load(&terms[i..]) * factor).reduce())
         };
         let mut sum = Secret::new(E::Fr::STORED_ZERO, self.circuit.size() + LEAST_SIZE);
         fill_packs(&mut sum, work.part(0.6), &pack_at).await;
@@ -191,7 +186,7 @@ impl<E: Family> ProvingKey<E> {
             inputs.last_mut().expect("one was just pushed").copy_from_slice(wire);
         }
         let mut own =
-            work.map(inputs, async |values| self.places.interpolate(values, DOMAIN, work.part(0.005)).await).await;
+            work.map(inputs, async |values| self.cosets.interpolate(values, DOMAIN, work.part(0.005)).await).await;
         let constants = own.remove(0);
         own.iter_mut().zip(blinders.chunks(2)).for_each(|(wire, blinders)| blind::<E>(wire, blinders));
         commit(&[&own[0], &own[1], &own[2]], &mut proof.points[..3]).await;
@@ -201,7 +196,7 @@ impl<E: Family> ProvingKey<E> {
         let sigmas = self.fixed_values(&[S1, S1 + 1, S1 + 2], DOMAIN, work.phase("permutation").part(0.005)).await;
         let z = self.permutation(wires, &sigmas, DOMAIN, &challenges).accumulate(work.part(0.01)).await?;
         drop((rows, sigmas));
-        own.push(self.places.interpolate(z, DOMAIN, work.part(0.005)).await);
+        own.push(self.cosets.interpolate(z, DOMAIN, work.part(0.005)).await);
         blind::<E>(&mut own[3], &blinders[6..9]);
         commit(&[&own[3]], &mut proof.points[3..4]).await;
 
@@ -213,7 +208,7 @@ impl<E: Family> ProvingKey<E> {
         drop(constants);
         for (part, blinder) in blinders[9..].iter().map(|&blinder| scalar_from_ark::<E>(blinder)).enumerate() {
             add_to(&mut t[part][size], &blinder);
-            add_to(&mut t[part + 1][0], &blinder.neg());
+            add_to(&mut t[part + 1][0], &-blinder);
         }
         commit(&[&t[0], &t[1], &t[2]], &mut proof.points[4..7]).await;
 

@@ -11,11 +11,11 @@ use frumious_work::Work;
 
 use super::{
     EXTRA_POWERS, LEAST_SIZE, ProvingKey, S1,
-    places::{COSETS, Place, Vector, add_to},
+    cosets::{Coset, SHIFTED, Vector, add_to},
     transcript::Challenges,
 };
 use crate::{
-    Family, Secret,
+    PairingCurve, Secret,
     family::{ArkScalar, FrStored, scalar_from_ark, scalar_to_ark},
 };
 
@@ -27,25 +27,25 @@ type Top<E> = [ArkScalar<E>; EXTRA_POWERS];
 pub(super) fn gate<F: Field>(selectors: [&[F::Stored]; 4], wires: [&[F::Stored]; 3], i: usize) -> F {
     let at = |values: &[F::Stored]| F::load(&values[i..]);
     let ([qm, ql, qr, qo], b) = (selectors, at(wires[1]));
-    let with_a = at(qm).mul(&b).add(&at(ql)).mul(&at(wires[0]));
-    with_a.add(&F::sum_of_products(&at(qr), &b, &at(qo), &at(wires[2])))
+    let with_a = (at(qm) * b + at(ql)) * at(wires[0]);
+    with_a + F::sum_of_products(&at(qr), &b, &at(qo), &at(wires[2]))
 }
 
 /// What `t` is made of: the coefficients of `a`, `b`, `c` and `z`, blinded, and of `Qc + PI`.
-pub(super) struct Quotient<'a, E: Family> {
+pub(super) struct Quotient<'a, E: PairingCurve> {
     pub key: &'a ProvingKey<E>,
     pub polynomials: [&'a [FrStored<E>]; 4],
     pub constants: &'a [FrStored<E>],
     pub challenges: &'a Challenges<E>,
 }
 
-impl<E: Family> Quotient<'_, E> {
+impl<E: PairingCurve> Quotient<'_, E> {
     /// The gates' and the permutation's terms, modulo the polynomial that vanishes on a coset.
-    async fn remainder(&self, coset: Place, work: Work<'_>) -> Vector<E::Fr> {
+    async fn remainder(&self, coset: Coset, work: Work<'_>) -> Vector<E::Fr> {
         let Self { key, polynomials, challenges, .. } = self;
         let (own, fixed) = work
             .join(
-                async || work.map(polynomials, async |p| key.places.values(p, coset, work.part(0.1)).await).await,
+                async || work.map(polynomials, async |p| key.cosets.values(p, coset, work.part(0.1)).await).await,
                 async || key.fixed_values(&[0, 1, 2, 3, S1, S1 + 1, S1 + 2], coset, work.part(0.25)).await,
             )
             .await;
@@ -55,13 +55,13 @@ impl<E: Family> Quotient<'_, E> {
         let pack_at = |i: usize| {
             let ([own, permuted], next) =
                 (permutation.products(i), E::Fr::gather(|lane| &z[(i + lane + 1) & (size - 1)]));
-            let step = E::Fr::sum_of_products(&own, &E::Fr::load(&z[i..]), &permuted, &next.neg());
-            gate::<E::Fr>(selectors, wires, i).add(&step.mul(&alpha)).reduce()
+            let step = E::Fr::sum_of_products(&own, &E::Fr::load(&z[i..]), &permuted, &-next);
+            (gate::<E::Fr>(selectors, wires, i) + step * alpha).reduce()
         };
         let mut values = Secret::new(E::Fr::STORED_ZERO, size);
         fill_packs(&mut values, work.part(0.25), &pack_at).await;
         drop((own, fixed));
-        key.places.interpolate(values, coset, work.part(0.1)).await
+        key.cosets.interpolate(values, coset, work.part(0.1)).await
     }
 
     /// Coefficients `3n + 5` down to `3n` of `t`, which are coefficients `4n + 5` down to `4n` of its numerator.
@@ -90,20 +90,20 @@ impl<E: Family> Quotient<'_, E> {
     pub async fn parts(&self, work: Work<'_>) -> Vec<Vector<E::Fr>> {
         let (size, one, lift) = (self.key.circuit.size(), ArkScalar::<E>::ONE, scalar_from_ark::<E>);
         let mut remainders = Vec::new();
-        for coset in COSETS {
+        for coset in SHIFTED {
             remainders.push(self.remainder(coset, work.part(0.3)).await);
         }
         let mut z = Secret::new(E::Fr::STORED_ZERO, size + LEAST_SIZE);
         z.copy_from_slice(self.polynomials[3]);
-        divide::<E::Fr>(&mut z, &[E::Fr::one().neg().lane(0)], work.part(0.01)).await;
+        divide::<E::Fr>(&mut z, &[(-E::Fr::one()).lane(0)], work.part(0.01)).await;
         let (start, start_factor) =
-            (&z[1..], lift(self.challenges.alpha.square()).mul(&E::Fr::from_u64(size as u64).invert()));
+            (&z[1..], lift(self.challenges.alpha.square()) * E::Fr::from_u64(size as u64).invert());
 
         // With `Y = Xⁿ`, the coset where `Y = c` gives `(c - 1)·(t₁ + c·t₂ + c²·t₃)`. Interpolate in `Y`.
-        let nodes = COSETS.map(|coset| scalar_to_ark::<E>(&self.key.places.power(coset)));
+        let nodes = SHIFTED.map(|coset| scalar_to_ark::<E>(&self.key.cosets.power(coset)));
         let bases = [0, 1, 2].map(|j| {
             let [c, p, q] = [0, 1, 2].map(|k| nodes[(j + k) % 3]);
-            let scale = ((c - one) * (c - p) * (c - q)).inverse().expect("the four places are distinct");
+            let scale = ((c - one) * (c - p) * (c - q)).inverse().expect("the four cosets are distinct");
             [p * q * scale, -(p + q) * scale, scale]
         });
         let parts = work.map(0..3, async |part: usize| {
@@ -113,8 +113,8 @@ impl<E: Family> Quotient<'_, E> {
                 let at = |j: usize| E::Fr::load(&remainders[j][i..]);
                 let constants = E::Fr::load(&self.constants[i..]);
                 let sum = E::Fr::sum_of_products(&at(0), &factors[0], &at(1), &factors[1])
-                    .add(&E::Fr::sum_of_products(&at(2), &factors[2], &constants, &constants_factor));
-                if part == 0 { sum.add(&E::Fr::load(&start[i..]).mul(&start_factor)).reduce() } else { sum.reduce() }
+                    + E::Fr::sum_of_products(&at(2), &factors[2], &constants, &constants_factor);
+                if part == 0 { (sum + E::Fr::load(&start[i..]) * start_factor).reduce() } else { sum.reduce() }
             };
             let mut coefficients = Secret::new(E::Fr::STORED_ZERO, size + LEAST_SIZE);
             fill_packs(&mut coefficients[..size], work.part(0.03), &pack_at).await;
@@ -122,7 +122,7 @@ impl<E: Family> Quotient<'_, E> {
         });
         let mut parts = parts.await;
         for k in 0..2 {
-            add_to(&mut parts[1][k], &E::Fr::splat(&start[size + k]).mul(&start_factor));
+            add_to(&mut parts[1][k], &(E::Fr::splat(&start[size + k]) * start_factor));
         }
         // What no coset sees: the top coefficients times `(Y + 1)(Y² - g²ⁿ)`.
         let minus_square = -nodes[1].square();

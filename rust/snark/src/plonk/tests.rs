@@ -4,19 +4,19 @@ use ark_ec::{AffineRepr, CurveGroup, ScalarMul};
 use ark_ff::{AdditiveGroup, Field, UniformRand};
 use ark_poly::{EvaluationDomain, Radix2EvaluationDomain};
 use frumious_testing::{curve_points, rng, run, test, to_point, to_stored};
+use frumious_work::Shard;
 
 use super::*;
 use crate::{
     ProveError, Witness,
     family::{Bls12_381, G2Point, integer_from_ark},
-    groth16::Shard,
     kzg::CommitKey,
 };
 
 /// It has points outside the subgroup.
 type E = Bls12_381;
 type Fr = ArkScalar<E>;
-type Ours = <E as Family>::Fr;
+type Ours = <E as PairingCurve>::Fr;
 
 const TAU: u64 = 0x5eed;
 
@@ -97,7 +97,9 @@ impl Case {
         let powers = CommitKey::new(self.powers.iter().map(to_point).collect(), Shard::WHOLE, self.powers.len());
         let mut witness = Witness::new(self.signals.len());
         self.signals.iter().enumerate().for_each(|(signal, value)| witness.set(signal, &integer_from_ark(value)));
-        run(threads, async |work| self.key.prove(&powers, &witness, &Blinders(blinders.into()), verify, work).await)
+        run(threads, async |work| {
+            self.key.prove(&powers, &witness, &Blinders(blinders.to_vec().into()), verify, work).await
+        })
     }
 }
 
@@ -141,7 +143,7 @@ fn each_blinder_alone_moves_its_commitments_as_the_paper_says() {
 
 #[test]
 fn random_blinders_never_repeat() {
-    let scalars = [(); 2].map(|()| *Blinders::<E>::random().unwrap().0).concat();
+    let scalars = [(); 2].map(|()| Blinders::<E>::random().unwrap().0.to_vec()).concat();
     assert!((0..22).all(|i| !scalars[..i].contains(&scalars[i])));
 }
 
@@ -172,7 +174,7 @@ fn a_bad_power_gives_no_proof() {
     let (last, sound) = (case.powers.len() - 1, case.powers[case.powers.len() - 1]);
     case.powers[last] = (sound + sound).into_affine();
     assert_eq!(case.prove(blinders(), true, 1).unwrap_err(), ProveError::Invalid);
-    let torsion = curve_points::<<E as Family>::ArkG1>(3)[2].mul_bigint(<Fr as ark_ff::PrimeField>::MODULUS);
+    let torsion = curve_points::<<E as PairingCurve>::ArkG1>(3)[2].mul_bigint(<Fr as ark_ff::PrimeField>::MODULUS);
     case.powers[last] = (sound + torsion).into_affine();
     assert_eq!(case.prove(blinders(), false, 1).unwrap_err(), ProveError::Unsafe);
 }

@@ -6,7 +6,7 @@ use sha3::{Digest, Keccak256};
 
 use super::{Proof, VerifyingKey};
 use crate::{
-    Family,
+    PairingCurve,
     family::{ArkScalar, G1Point},
 };
 
@@ -22,7 +22,7 @@ impl Hash {
         self
     }
 
-    fn points<E: Family>(self, points: &[G1Point<E>]) -> Self {
+    fn points<E: PairingCurve>(self, points: &[G1Point<E>]) -> Self {
         points.iter().fold(self, |hash, point| hash.numbers(&<[_; 2]>::from(point.xy().unwrap_or_default())))
     }
 
@@ -32,7 +32,7 @@ impl Hash {
 }
 
 /// The challenges so far. Each round reads only the parts of the proof that are made by then.
-pub(super) struct Challenges<E: Family> {
+pub(super) struct Challenges<E: PairingCurve> {
     pub beta: ArkScalar<E>,
     pub gamma: ArkScalar<E>,
     pub alpha: ArkScalar<E>,
@@ -40,7 +40,7 @@ pub(super) struct Challenges<E: Family> {
     pub v: ArkScalar<E>,
 }
 
-impl<E: Family> Challenges<E> {
+impl<E: PairingCurve> Challenges<E> {
     pub fn after_wires(key: &VerifyingKey<E>, public: &[ArkScalar<E>], proof: &Proof<E>) -> Self {
         let beta = Hash::default().points::<E>(&key.fixed).numbers(public).points::<E>(&proof.points[..3]).challenge();
         let (gamma, unknown) = (Hash::default().numbers(&[beta]).challenge(), Default::default());

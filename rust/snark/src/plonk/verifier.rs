@@ -6,14 +6,14 @@ use frumious_poly::Domain;
 
 use super::{FIXED, LEAST_SIZE, Proof, linearisation::Linearisation, transcript::Challenges};
 use crate::{
-    Family,
+    PairingCurve,
     family::{ArkScalar, G1Point, G2Point, are_valid, scalar_to_ark},
     kzg::{self, Claim},
 };
 
 /// A verifying key, as it was read: nothing about it is checked.
 #[derive(Clone)]
-pub struct VerifyingKey<E: Family> {
+pub struct VerifyingKey<E: PairingCurve> {
     /// The number of public signals.
     pub public: usize,
     /// The domain has `2^log_size` rows.
@@ -27,13 +27,13 @@ pub struct VerifyingKey<E: Family> {
 }
 
 /// A verifying key that has been checked, with the work done that no proof changes.
-pub struct Verifier<E: Family> {
+pub struct Verifier<E: PairingCurve> {
     key: VerifyingKey<E>,
     root: ArkScalar<E>,
     openings: kzg::Verifier<E>,
 }
 
-impl<E: Family> Verifier<E> {
+impl<E: PairingCurve> Verifier<E> {
     /// Fails with what is wrong with the key.
     pub fn new(key: VerifyingKey<E>) -> Result<Self, String> {
         let VerifyingKey { public, log_size, shifts: [k1, k2], fixed, tau } = key;

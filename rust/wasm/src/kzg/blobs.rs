@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use frumious_formats::eip4844::{Blobs, SetupFile};
+use frumious_blobs::Blobs;
+use frumious_formats::eip4844::SetupFile;
 use wasm_bindgen::prelude::*;
 
 use super::{Committer, NO_FILE, leader::lead, loaded};
@@ -18,7 +19,7 @@ impl Committer {
             let work = job.control.work();
             let file = SetupFile::open(&job.file(0, size), shard, work.threads()).await?;
             if shard.index == 0 {
-                let blobs = file.read_blobs(work.part(0.0)).await?;
+                let blobs = Blobs::new(file.read_verifier(work.part(0.0)).await?, work.part(0.0)).await;
                 state.blobs.get_or_init(|| Arc::new(blobs));
             }
             let key = file.read_key(shard, work).await?;
@@ -33,7 +34,7 @@ impl Committer {
         let key = loaded(&self.state.key).clone();
         Job::new(self.threads, async move |job| {
             job.file(0, 0.0);
-            lead(job, key, async |committer, work| SetupFile::check_basis(committer, work).await).await?;
+            lead(job, key, async |committer, work| Blobs::check_basis(committer, work).await).await?;
             Ok(Vec::new())
         })
     }

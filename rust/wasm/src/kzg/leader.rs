@@ -2,20 +2,19 @@
 
 use std::{cell::Cell, sync::Arc};
 
-use frumious_field::{Field, Integer, PrimeField};
+use frumious_field::{Field, Integer, PrimeField, Secret, Tail};
 use frumious_formats::{Source, plain};
 use frumious_snark::{
-    Family,
+    PairingCurve,
     family::{FrInt, FrStored, G1Point},
     kzg::{CommitKey, Commitments, Committer},
 };
 use frumious_work::Work;
-use zeroize::Zeroizing;
 
 use crate::{Curve, Fr, job::Context, pool::offload};
 
 const SCALAR_BYTES: usize = FrInt::<Curve>::BYTES;
-const POINT_BYTES: usize = 2 * <<Curve as Family>::Fq as PrimeField>::Int::BYTES;
+const POINT_BYTES: usize = 2 * <<Curve as PairingCurve>::Fq as PrimeField>::Int::BYTES;
 /// The elements between two pauses.
 const STRIDE: usize = 1 << 14;
 
@@ -32,22 +31,22 @@ impl Leader<'_> {
         let ranges = (1..self.key.shard.count)
             .flat_map(|shard| polynomials.iter().map(move |all| &all[self.key.range_of(shard, all.len())]));
         let padded = ranges.clone().map(<[_]>::len).max().unwrap_or(0).max(1) * SCALAR_BYTES;
-        let mut bytes = Zeroizing::new(vec![0; ranges.clone().count() * padded]);
+        let mut bytes = Secret::new(0, ranges.clone().count() * padded);
         for (elements, output) in ranges.zip(bytes.chunks_mut(padded)) {
             for (elements, output) in elements.chunks(STRIDE).zip(output.chunks_mut(STRIDE * SCALAR_BYTES)) {
                 write_integers(elements, output);
                 work.advance(0.0).await;
             }
         }
-        std::mem::take(&mut bytes)
+        bytes.release()
     }
 }
 
 #[inline(never)]
 fn write_integers(elements: &[FrStored<Curve>], output: &mut [u8]) {
     for (pack, output) in elements.chunks(Fr::WIDTH).zip(output.chunks_mut(Fr::WIDTH * SCALAR_BYTES)) {
-        let last = pack.len() - 1;
-        Fr::load(pack).to_integers(|lane, value| value.write_le_bytes(&mut output[lane.min(last) * SCALAR_BYTES..]));
+        Fr::load(pack)
+            .to_integers(|lane, value| value.write_le_bytes(&mut output[pack.index_of_lane(lane) * SCALAR_BYTES..]));
     }
 }
 
@@ -59,7 +58,7 @@ impl Committer<Curve> for Leader<'_> {
             let count = (self.key.shard.count - 1) * polynomials.len();
             self.round.update(|round| round + 1);
             let file = self.job.file(self.round.get(), (count * POINT_BYTES) as f64);
-            let sums = Zeroizing::new(file.read(0, count * POINT_BYTES).await.expect("each shard gives its sums"));
+            let sums = Secret::from(file.read(0, count * POINT_BYTES).await.expect("each shard gives its sums"));
             for (index, mut bytes) in sums.chunks(POINT_BYTES).enumerate() {
                 let sum: G1Point<Curve> = plain::take_point(&mut bytes).expect("a shard gives a point");
                 totals[index % polynomials.len()] = (totals[index % polynomials.len()] + sum).into();

@@ -14,12 +14,12 @@ use std::{cell::OnceCell, rc::Rc, sync::Arc};
 use frumious_field::Integer;
 use frumious_formats::{plain, scalars::read_scalars};
 use frumious_snark::{
-    Family, ProveError,
+    PairingCurve, ProveError,
     family::FrInt,
-    groth16::Shard,
     kzg::{CommitKey, monomial::Powers},
     plonk::ProvingKey,
 };
+use frumious_work::Shard;
 use wasm_bindgen::prelude::*;
 
 use crate::{Curve, job::Job, pool::offload, tables};
@@ -34,7 +34,7 @@ struct State {
     plonk: OnceCell<Arc<ProvingKey<Curve>>>,
     powers: OnceCell<Powers<Curve>>,
     #[cfg(feature = "bls12-381")]
-    blobs: OnceCell<Arc<frumious_formats::eip4844::Blobs>>,
+    blobs: OnceCell<Arc<frumious_blobs::Blobs>>,
 }
 
 fn loaded<T>(cell: &OnceCell<T>) -> &T {
@@ -80,7 +80,7 @@ impl Committer {
         let key = loaded(&self.state.key).clone();
         Job::new(1, async move |job| {
             let count = size as usize / FrInt::<Curve>::BYTES;
-            let scalars = read_scalars::<<Curve as Family>::G1>(&job.file(0, size), count).await?;
+            let scalars = read_scalars::<<Curve as PairingCurve>::G1>(&job.file(0, size), count).await?;
             let (length, mut sums) = (count / polynomials as usize, Vec::new());
             for start in (0..polynomials as usize).map(|index| index * length) {
                 plain::write_point(&mut sums, &key.sum(&scalars[start..start + length], job.control.work()).await);

@@ -7,7 +7,7 @@ use frumious_formats::{
     ptau::{PtauFile, read_polynomial},
 };
 use frumious_snark::{
-    Family,
+    PairingCurve,
     family::{ArkScalar, G1Point, are_valid},
     kzg::monomial,
 };
@@ -22,7 +22,7 @@ fn scalars(bytes: &[u8]) -> Vec<ArkScalar<Curve>> {
 
 fn point(mut bytes: &[u8], name: &str) -> Result<G1Point<Curve>, Error> {
     let point = plain::take_point(&mut bytes).expect("the caller checks the range");
-    if are_valid::<<Curve as Family>::G1, _>(&[point]) {
+    if are_valid::<<Curve as PairingCurve>::G1, _>(&[point]) {
         return Ok(point);
     }
     let cause = if point.is_on_curve() { "is outside the subgroup" } else { "is not on the curve" };

@@ -6,7 +6,7 @@ mod request;
 #[cfg(any(feature = "full", feature = "edwards"))]
 pub use request::Request;
 
-use frumious_formats::heap;
+use frumious_work::heap;
 
 /// The plan for `budget` bytes, with the heap grown for it. Where the host has less, it is the plan for what there is,
 /// less a margin. `plan` also gives the bytes that its plan takes.

@@ -1,8 +1,9 @@
 //! The table options of `frumious/msm`.
 
 use frumious_curve::form::Form;
-use frumious_formats::{Code, Error, heap};
+use frumious_formats::{Code, Error};
 use frumious_msm::table::{Construction, Framework, Layout, Method, Planner, best_within};
+use frumious_work::heap;
 
 /// The options `precompute` and `precomputeBytes`, for one of `shards` equal ranges of some bases.
 #[derive(Clone)]
@@ -59,7 +60,7 @@ impl Request {
     pub fn reserve<F: Form>(&self, count: usize, threads: usize) -> Result<Option<Layout>, Error> {
         if let Some(layout) = self.named::<F>(threads)? {
             let bytes = layout.bytes::<F>(count);
-            return heap::grow(bytes).map(|()| Some(layout)).map_err(|_| heap::refusal(bytes));
+            return heap::grow(bytes).map(|()| Some(layout)).map_err(|_| heap::OutOfMemory(bytes).into());
         }
         let Some(method @ Method::Auto) = self.method()? else { return Ok(None) };
         let choices = Planner { method, threads }.choices::<F>(&[count]);

@@ -1,15 +1,16 @@
 //! From constraints to a proof, through the files, on each curve. The package's tests add snarkjs and ark-groth16.
 
 use ark_ec::{AffineRepr, pairing::Pairing};
+use frumious_ceremony::one_party;
 use frumious_field::{Integer, PrimeField};
 use frumious_formats::{Code, r1cs::R1csFile, wtns::WitnessFile, zkey};
 use frumious_snark::{
-    Family, Witness,
+    PairingCurve, Witness,
     family::{ArkScalar, Bls12_377, Bls12_381, Bn254, FrInt, integer_from_ark},
-    groth16::{Blinders, Proof, ProvingKey, Shard, VerifyingKey},
+    groth16::{Blinders, Proof, ProvingKey, VerifyingKey},
 };
 use frumious_testing::{run, test};
-use frumious_work::Work;
+use frumious_work::{Shard, Work};
 
 const SQUARINGS: u32 = 9;
 
@@ -22,26 +23,26 @@ fn container(magic: &str, sections: [Vec<u8>; 2]) -> Vec<u8> {
     [magic.into(), words(&[1, 2])].into_iter().chain(bodies).flatten().collect()
 }
 
-fn number<E: Family>(value: ArkScalar<E>) -> Vec<u8> {
+fn number<E: PairingCurve>(value: ArkScalar<E>) -> Vec<u8> {
     integer_from_ark::<FrInt<E>>(&value).le_bytes().collect()
 }
 
-fn prime<E: Family>() -> Vec<u8> {
+fn prime<E: PairingCurve>() -> Vec<u8> {
     words(&[32]).into_iter().chain(E::Fr::MODULUS.le_bytes()).collect()
 }
 
 /// `x[i + 1] = (x[i] - 3) · x[i]`, from the public `x[1] = 7`.
-fn circuit<E: Family>() -> Vec<u8> {
+fn circuit<E: PairingCurve>() -> Vec<u8> {
     let term = |signal: u32, coefficient: i64| [words(&[signal]), number::<E>(coefficient.into())].concat();
     let row = |i| [words(&[2]), term(i, 1), term(0, -3), words(&[1]), term(i, 1), words(&[1]), term(i + 1, 1)].concat();
     let header = [prime::<E>(), words(&[SQUARINGS + 2, 0, 1, 0, 0, 0, SQUARINGS])].concat();
     container("r1cs", [header, (1..=SQUARINGS).flat_map(row).collect()])
 }
 
-async fn key_and_witness<E: Family>(work: Work<'_>) -> (ProvingKey<E>, Witness<E::Fr>) {
+async fn key_and_witness<E: PairingCurve>(work: Work<'_>) -> (ProvingKey<E>, Witness<E::Fr>) {
     let (circuit, key) = (circuit::<E>(), std::cell::RefCell::new(Vec::new()));
     let write = async |piece: Vec<u8>| key.borrow_mut().extend(piece);
-    zkey::setup::<E, _>(R1csFile::open(&circuit[..]).await.unwrap(), &write, work).await.unwrap();
+    one_party::setup::<E, _>(R1csFile::open(&circuit[..]).await.unwrap(), &write, work).await.unwrap();
     let key = key.take();
     let key = zkey::ZkeyFile::<E, _>::open(&key[..]).await.unwrap().read(Shard::WHOLE, work).await.unwrap();
 
@@ -53,13 +54,13 @@ async fn key_and_witness<E: Family>(work: Work<'_>) -> (ProvingKey<E>, Witness<E
 }
 
 /// The verification equation, in arkworks alone.
-fn accepts<E: Family>(key: &VerifyingKey<E>, proof: &Proof<E>, public: u64) -> bool {
+fn accepts<E: PairingCurve>(key: &VerifyingKey<E>, proof: &Proof<E>, public: u64) -> bool {
     let inputs = key.inputs[1].mul_bigint([public]) + key.inputs[0];
     let right = E::Pairing::multi_pairing([key.alpha, inputs.into(), proof.c], [key.beta, key.gamma, key.delta]);
     E::Pairing::pairing(proof.a, proof.b) == right
 }
 
-fn proves<E: Family>() {
+fn proves<E: PairingCurve>() {
     run(3, async |work| {
         let (key, witness) = key_and_witness::<E>(work).await;
         let proof = key.prove(&witness, &Blinders::random().unwrap(), true, work).await.unwrap();
@@ -103,7 +104,8 @@ fn each_setup_draws_new_secrets() {
 fn a_circuit_of_another_curve_names_it() {
     run(1, async |_| {
         let circuit = circuit::<Bls12_377>();
-        let error = R1csFile::open(&circuit[..]).await.unwrap().expect_field::<<Bn254 as Family>::Fr>().unwrap_err();
+        let error =
+            R1csFile::open(&circuit[..]).await.unwrap().expect_field::<<Bn254 as PairingCurve>::Fr>().unwrap_err();
         assert_eq!(error.code, Code::OtherCurve("bls12377"));
     });
 }

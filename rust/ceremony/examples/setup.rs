@@ -10,13 +10,14 @@ use std::{
     sync::OnceLock,
 };
 
-use frumious_formats::{r1cs::R1csFile, zkey};
+use frumious_ceremony::one_party;
+use frumious_formats::r1cs::R1csFile;
 use frumious_snark::family::Bn254;
 
 fn write_key(circuit: &File, key: &File) -> Result<(), Box<dyn Error>> {
     let failure = OnceLock::new();
     let write = async |piece: Vec<u8>| _ = { key }.write_all(&piece).map_err(|error| failure.set(error));
-    frumious_work::run(async |work| zkey::setup::<Bn254, _>(R1csFile::open(circuit).await?, &write, work).await)?;
+    frumious_work::run(async |work| one_party::setup::<Bn254, _>(R1csFile::open(circuit).await?, &write, work).await)?;
     failure.into_inner().map_or(Ok(()), |error| Err(format!("Cannot write the key: {error}").into()))
 }
 

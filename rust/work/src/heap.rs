@@ -1,7 +1,7 @@
 //! Grows a WebAssembly memory ahead of a job. Lack of memory is then a refusal and not a trap, the memory keeps one size from
 //! proof to proof, and it never grows under running threads. Pages that are never touched cost the host nothing.
 
-use crate::{Code, Error};
+use std::fmt;
 
 /// One allocation cannot pass 2 GiB in a 32-bit memory.
 const BLOCK: u64 = 1 << 28;
@@ -14,15 +14,22 @@ const LIMIT: &str = if usize::BITS == 32 {
 
 const PAGE: u64 = 1 << 16;
 
-/// The refusal of something that needs `bytes`.
-pub fn refusal(bytes: u64) -> Error {
-    let message = format!(
-        "This needs {} MiB of memory, which the host does not give; {LIMIT}. Dispose of other provers, use fewer \
-         threads, or use a smaller circuit.",
-        bytes.div_ceil(1 << 20)
-    );
-    Error::new(Code::OutOfMemory, message)
+/// The refusal of something that needs this many bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OutOfMemory(pub u64);
+
+impl fmt::Display for OutOfMemory {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            formatter,
+            "This needs {} MiB of memory, which the host does not give; {LIMIT}. Dispose of other provers, use fewer \
+             threads, or use a smaller circuit.",
+            self.0.div_ceil(1 << 20)
+        )
+    }
 }
+
+impl std::error::Error for OutOfMemory {}
 
 fn block(bytes: u64) -> Option<Vec<u8>> {
     let mut block = Vec::new();
@@ -31,16 +38,16 @@ fn block(bytes: u64) -> Option<Vec<u8>> {
 }
 
 /// Makes sure that `bytes` more can be allocated. A native heap needs no such care.
-pub fn reserve(bytes: u64) -> Result<(), Error> {
+pub fn reserve(bytes: u64) -> Result<(), OutOfMemory> {
     if cfg!(not(target_family = "wasm")) {
         return Ok(());
     }
     if bytes > usize::MAX as u64 {
-        return Err(refusal(bytes));
+        return Err(OutOfMemory(bytes));
     }
     let mut blocks = Vec::with_capacity(bytes.div_ceil(BLOCK) as usize);
     for start in (0..bytes).step_by(BLOCK as usize) {
-        blocks.push(block((bytes - start).min(BLOCK)).ok_or_else(|| refusal(bytes))?);
+        blocks.push(block((bytes - start).min(BLOCK)).ok_or(OutOfMemory(bytes))?);
     }
     Ok(())
 }
