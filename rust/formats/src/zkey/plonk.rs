@@ -165,7 +165,7 @@ impl<'a, E: PairingCurve, S: Source + ?Sized> PlonkFile<'a, E, S> {
         let (verifier, additions) = (self.read_verifier(work).await?, self.read_additions().await?);
         self.check_blinding(work).await?;
         let mut circuit =
-            Circuit { signals: self.signals, additions, wires: Default::default(), fixed: Default::default() };
+            Circuit::<E::Fr> { signals: self.signals, additions, wires: Default::default(), fixed: Default::default() };
         for (wire, section) in circuit.wires.iter_mut().zip(WIRES) {
             *wire = self.read_wire(section).await?;
         }

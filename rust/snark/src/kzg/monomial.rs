@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// The monic polynomial with these roots.
-async fn vanishing<F: ark_ff::Field>(roots: &[F], work: Work<'_>) -> Vec<F> {
+pub(crate) async fn vanishing<F: ark_ff::Field>(roots: &[F], work: Work<'_>) -> Vec<F> {
     let mut product = vec![F::ONE];
     for root in roots {
         product.insert(0, F::ZERO);

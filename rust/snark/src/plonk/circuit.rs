@@ -1,9 +1,10 @@
-//! From a witness to the values on the three wires.
+//! From a witness to the values on the wires.
 
 use frumious_field::{PrimeField, Tail};
 use frumious_poly::fill_packs;
 use frumious_work::Work;
 
+use super::{Gate, Standard};
 use crate::{Secret, Witness};
 
 /// The additions between two pauses.
@@ -18,15 +19,15 @@ pub struct Additions<F: PrimeField> {
 }
 
 /// What a key says about its circuit.
-pub struct Circuit<F: PrimeField> {
+pub struct Circuit<F: PrimeField, G: Gate = Standard> {
     /// The values of a witness, the constant 1 included.
     pub signals: usize,
     /// The signals that follow them.
     pub additions: Additions<F>,
     /// For each wire, its signal in each row that is used.
-    pub wires: [Vec<u32>; 3],
-    /// The coefficients of the [fixed polynomials](super::FIXED), as many of each as there are rows.
-    pub fixed: [Vec<F::Stored>; 8],
+    pub wires: G::Wires<Vec<u32>>,
+    /// The coefficients of the [fixed polynomials](Gate::FIXED), as many of each as there are rows.
+    pub fixed: G::Fixed<Vec<F::Stored>>,
 }
 
 impl<F: PrimeField> Additions<F> {
@@ -46,10 +47,10 @@ impl<F: PrimeField> Additions<F> {
     }
 }
 
-impl<F: PrimeField> Circuit<F> {
+impl<F: PrimeField, G: Gate> Circuit<F, G> {
     /// The number of rows.
     pub fn size(&self) -> usize {
-        self.fixed[0].len()
+        self.fixed.as_ref()[0].len()
     }
 
     /// The value of each wire in each row.
@@ -64,10 +65,10 @@ impl<F: PrimeField> Circuit<F> {
             self.additions.apply(&mut values, signals, start, added.min(start + STRIDE));
             work.advance(0.0).await;
         }
-        let wires = work.map(&self.wires, async |wire| {
+        let wires = work.map(self.wires.as_ref(), async |wire| {
             let mut rows = Secret::new(F::STORED_ZERO, self.size());
             let pack_at = |i: usize| F::gather(|lane| &values[wire.get(i + lane).map_or(0, |&signal| signal as usize)]);
-            fill_packs(&mut rows, work.part(0.7 / 3.0), &pack_at).await;
+            fill_packs(&mut rows, work.part(0.7 / G::WIRES as f64), &pack_at).await;
             rows
         });
         wires.await

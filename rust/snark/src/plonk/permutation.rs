@@ -10,13 +10,13 @@ use crate::{ProveError, Secret};
 /// The rows that share an inversion.
 const TASK: usize = 1 << 10;
 
-/// The values of the wires and of `S1`, `S2` and `S3` on one coset, with the challenges.
+/// The values of the wires and of their `S` on one coset, with the challenges.
 pub(super) struct Permutation<'a, F: PrimeField> {
     pub domain: &'a Domain<F>,
-    pub wires: [&'a [F::Stored]; 3],
-    pub sigmas: [&'a [F::Stored]; 3],
-    /// `β`, `β·k₁` and `β·k₂`, each times the first point of the coset.
-    pub slopes: [F; 3],
+    pub wires: &'a [&'a [F::Stored]],
+    pub sigmas: &'a [&'a [F::Stored]],
+    /// `β`, `β·k₁`, `β·k₂` and so on, each times the first point of the coset.
+    pub slopes: Vec<F>,
     pub beta: F,
     pub gamma: F,
 }
@@ -31,7 +31,7 @@ impl<F: PrimeField> Permutation<'_, F> {
             [common + self.slopes[wire] * x, common + self.beta * F::load(&self.sigmas[wire][i..])]
         };
         let [mut own, mut permuted] = factors(0);
-        for wire in 1..3 {
+        for wire in 1..self.wires.len() {
             let [next_own, next_permuted] = factors(wire);
             (own, permuted) = (own * next_own, permuted * next_permuted);
         }

@@ -57,12 +57,13 @@ fn case(size: usize) -> Case {
     let signal = |cell: usize| wires[cell / size].get(cell % size).copied().unwrap_or(0) as usize;
     for cell in 0..3 * size {
         let next = (1..).map(|step| (cell + step) % (3 * size)).find(|&other| signal(other) == signal(cell)).unwrap();
-        fixed[S1 + cell / size][cell % size] = Fr::from(1 + (next / size) as u64) * domain.element(next % size);
+        fixed[Standard::S1 + cell / size][cell % size] =
+            Fr::from(1 + (next / size) as u64) * domain.element(next % size);
     }
 
     let lagrange = domain.evaluate_all_lagrange_coefficients(tau);
     let at_tau = |value: &dyn Fn(usize) -> Fr| (0..size).map(|row| value(row) * lagrange[row]).sum::<Fr>();
-    let verifier = Verifier::new(VerifyingKey {
+    let verifier = Verifier::new(VerifyingKey::<E> {
         public: 1,
         log_size: size.ilog2(),
         shifts: [2, 3].map(Fr::from),
@@ -98,7 +99,9 @@ impl Case {
         let mut witness = Witness::new(self.signals.len());
         self.signals.iter().enumerate().for_each(|(signal, value)| witness.set(signal, &integer_from_ark(value)));
         run(threads, async |work| {
-            self.key.prove(&powers, &witness, &Blinders(blinders.to_vec().into()), verify, work).await
+            self.key
+                .prove(&powers, &witness, &Blinders(blinders.to_vec().into(), std::marker::PhantomData), verify, work)
+                .await
         })
     }
 }

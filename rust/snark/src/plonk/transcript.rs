@@ -1,10 +1,12 @@
 //! The challenges. Each is a fresh Keccak-256 of what came since the last, as snarkjs and its Solidity verifier take it.
 
+use std::ops::Range;
+
 use ark_ec::AffineRepr;
 use ark_ff::{BigInteger, Field, PrimeField};
 use sha3::{Digest, Keccak256};
 
-use super::{Proof, VerifyingKey};
+use super::{Gate, Proof, VerifyingKey};
 use crate::{
     PairingCurve,
     family::{ArkScalar, G1Point},
@@ -26,6 +28,10 @@ impl Hash {
         points.iter().fold(self, |hash, point| hash.numbers(&<[_; 2]>::from(point.xy().unwrap_or_default())))
     }
 
+    fn round<E: PairingCurve, G: Gate>(self, proof: &Proof<E, G>, places: Range<usize>) -> Self {
+        self.points::<E>(&proof.points.as_ref()[places])
+    }
+
     fn challenge<F: PrimeField>(self) -> F {
         F::from_be_bytes_mod_order(&self.0.finalize())
     }
@@ -41,26 +47,27 @@ pub(super) struct Challenges<E: PairingCurve> {
 }
 
 impl<E: PairingCurve> Challenges<E> {
-    pub fn after_wires(key: &VerifyingKey<E>, public: &[ArkScalar<E>], proof: &Proof<E>) -> Self {
-        let beta = Hash::default().points::<E>(&key.fixed).numbers(public).points::<E>(&proof.points[..3]).challenge();
+    pub fn after_wires<G: Gate>(key: &VerifyingKey<E, G>, public: &[ArkScalar<E>], proof: &Proof<E, G>) -> Self {
+        let statement = Hash::default().points::<E>(key.fixed.as_ref()).numbers(public);
+        let beta = statement.round(proof, Proof::<E, G>::WIRES).challenge();
         let (gamma, unknown) = (Hash::default().numbers(&[beta]).challenge(), Default::default());
         Self { beta, gamma, alpha: unknown, xi: unknown, v: unknown }
     }
 
-    pub fn after_permutation(&mut self, proof: &Proof<E>) {
-        self.alpha = Hash::default().numbers(&[self.beta, self.gamma]).points::<E>(&proof.points[3..4]).challenge();
+    pub fn after_permutation<G: Gate>(&mut self, proof: &Proof<E, G>) {
+        self.alpha = Hash::default().numbers(&[self.beta, self.gamma]).round(proof, Proof::<E, G>::Z).challenge();
     }
 
-    pub fn after_quotient(&mut self, proof: &Proof<E>) {
-        self.xi = Hash::default().numbers(&[self.alpha]).points::<E>(&proof.points[4..7]).challenge();
+    pub fn after_quotient<G: Gate>(&mut self, proof: &Proof<E, G>) {
+        self.xi = Hash::default().numbers(&[self.alpha]).round(proof, Proof::<E, G>::QUOTIENT).challenge();
     }
 
-    pub fn after_values(&mut self, proof: &Proof<E>) {
-        self.v = Hash::default().numbers(&[self.xi]).numbers(&proof.values).challenge();
+    pub fn after_values<G: Gate>(&mut self, proof: &Proof<E, G>) {
+        self.v = Hash::default().numbers(&[self.xi]).numbers(proof.values.as_ref()).challenge();
     }
 
     /// `u`, which only the verifier needs.
-    pub fn after_openings(proof: &Proof<E>) -> ArkScalar<E> {
-        Hash::default().points::<E>(&proof.points[7..]).challenge()
+    pub fn after_openings<G: Gate>(proof: &Proof<E, G>) -> ArkScalar<E> {
+        Hash::default().round(proof, Proof::<E, G>::OPENINGS).challenge()
     }
 }
