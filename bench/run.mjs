@@ -9,7 +9,7 @@ import { missedFloors } from "./lib/table.mjs";
 const SUITES = [
   ...["groth16", "scale", "profile", "page", "setup", "large"],
   ...["msm", "fixed-base", "plonk", "kzg", "bandersnatch"],
-  ...["kernels", "native", "pmns"],
+  ...["kernels", "native", "pmns", "turboplonk"],
 ];
 
 await main(async () => {

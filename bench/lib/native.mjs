@@ -4,9 +4,15 @@ import { root, toStderr } from "../../scripts/lib/shell.mjs";
 import { cargo, toolchainEnv } from "../../scripts/lib/toolchain.mjs";
 import { interleave } from "./measure.mjs";
 
-export function buildNative(name, args, rustFlags = []) {
-  cargo(["build", "--profile=native", `--bin=${name}`, ...args], { rustFlags, stdio: toStderr });
-  return join(toolchainEnv(rustFlags).CARGO_TARGET_DIR ?? join(root, "target"), "native", name);
+/** `kind` is "bin" or "example". */
+export function buildNative(name, args, rustFlags = [], kind = "bin") {
+  cargo(["build", "--profile=native", `--${kind}=${name}`, ...args], { rustFlags, stdio: toStderr });
+  return join(
+    toolchainEnv(rustFlags).CARGO_TARGET_DIR ?? join(root, "target"),
+    "native",
+    kind === "bin" ? "" : "examples",
+    name,
+  );
 }
 
 export const buildOurs = () => buildNative("frumious-native-bench", ["--package=frumious-native-bench"]);

@@ -23,6 +23,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::One;
 pub use proof::{Parameters, Proven};
+pub use roots::roots;
 
 /// The longest modulus, which is also the longest that `frumious-field` inverts.
 pub const MAX_MODULUS_BITS: u64 = 768;
@@ -98,7 +99,7 @@ fn search(request: &Request, degree: usize) -> Option<Proven> {
     let growth = 2 * u64::from(request.delta + 1).pow(2);
     let hopeful = |external: &External| (&least_norm * growth * external.w()).bits() <= request.word_bits.into();
     External::candidates(degree).into_iter().filter(hopeful).find_map(|external| {
-        roots::roots(&external.modulo(p), p).iter().take(4).find_map(|gamma| {
+        roots(&external.modulo(p), p).iter().take(4).find_map(|gamma| {
             let mut basis = lattice::reduced_basis(p, gamma, degree);
             lattice::flatten_columns(&mut basis);
             proof::prove(request, &external, gamma, &basis).ok()
