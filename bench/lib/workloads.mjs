@@ -29,16 +29,17 @@ export function powersOfTau(prime, power) {
   return path;
 }
 
-function compile(dir, source, prime, power, protocol = "groth16") {
+function compile(dir, source, prime = "bn128") {
   writeFileSync(join(dir, "circuit.circom"), source);
   const flags = ["--O2", "--r1cs", "--wasm", "--prime", prime, "-l", join(root, "node_modules"), "-o", dir];
   runTool("circom2", [join(dir, "circuit.circom"), ...flags], { stdio: toStderr });
   renameSync(join(dir, "circuit_js/circuit.wasm"), join(dir, "circuit.wasm"));
-  command(snarkjsCli, dir, protocol, "setup", "circuit.r1cs", powersOfTau(prime, power), "circuit.zkey");
 }
 
+const setUp = (dir, options) => command(frumiousCli(options), dir, "setup", "circuit.r1cs", "circuit.zkey");
+
 /** Makes the key, and returns the input. */
-function makeKey(name, dir) {
+function makeKey(name, dir, options) {
   const size = Number(name.split("-").at(-1));
   const source = (circuit) => readFileSync(join(root, `bench/circuits/${circuit}.circom`), "utf8");
   if (name.startsWith("semaphore-")) {
@@ -49,18 +50,33 @@ function makeKey(name, dir) {
     return { secret: "1234567890123456789", ...path, message: "42", scope: "7" };
   }
   if (name === "sha256") {
-    compile(dir, source("sha256"), "bn128", 16);
+    compile(dir, source(name));
+    setUp(dir, options);
     return { in: Array.from({ length: 512 }, (_, i) => ((i * i) % 7) & 1) };
+  }
+  if (name === "pedersen-mimc") {
+    compile(dir, source(name));
+    setUp(dir, options);
+    const numbers = (length) => Array.from({ length }, (_, i) => String(7n ** 87n / BigInt(3 + i)));
+    return { secrets: numbers(2), siblings: numbers(20), index: 314159 };
   }
   const prime = name.includes("-bls-") ? "bls12381" : "bn128";
   const dense = (length) => `${source("dense")}component main = Dense(${length});\n`;
-  // A constraint makes two PLONK gates. One powers-of-tau file serves every size up to its own.
-  if (name.startsWith("plonk-")) compile(dir, dense(2 ** (size - 1) - 8), prime, Math.max(size, 16), "plonk");
-  else compile(dir, dense(2 ** size - 8), prime, size);
+  if (name.startsWith("plonk-")) {
+    // A constraint makes two PLONK gates. One powers-of-tau file serves every size up to its own.
+    compile(dir, dense(2 ** (size - 1) - 8), prime);
+    command(snarkjsCli, dir, "plonk", "setup", "circuit.r1cs", powersOfTau(prime, Math.max(size, 16)), "circuit.zkey");
+  } else {
+    compile(dir, dense(2 ** size - 8), prime);
+    setUp(dir, options);
+  }
   return { seed: "123456789" };
 }
 
-/** The folder of semaphore-DEPTH, sha256, dense-POWER, dense-bls-POWER or plonk-POWER, which is made on first use. */
+/**
+ * The folder of semaphore-DEPTH, sha256, pedersen-mimc, dense-POWER, dense-bls-POWER or plonk-POWER, which is made on
+ * first use.
+ */
 export function workload(name, options) {
   const dir = join(workloadsDir, name);
   if (existsSync(join(dir, "verification_key.json"))) return dir;
@@ -70,9 +86,9 @@ export function workload(name, options) {
   if (power > LARGEST_COMPILED) {
     writeDense(dir, 2 ** power - 8);
     if (power > LARGEST_IN_WASM) setUpNatively(dir);
-    else command(frumiousCli(options), dir, "setup", "circuit.r1cs", "circuit.zkey");
+    else setUp(dir, options);
   } else {
-    writeFileSync(join(dir, "input.json"), JSON.stringify(makeKey(name, dir)));
+    writeFileSync(join(dir, "input.json"), JSON.stringify(makeKey(name, dir, options)));
     command(snarkjsCli, dir, "wtns", "calculate", "circuit.wasm", "input.json", "witness.wtns");
   }
   command(snarkjsCli, dir, "zkey", "export", "verificationkey", "circuit.zkey", "verification_key.json");
