@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use frumious_curve::{
     Lattice,
     bls12_381::{Fr, G1, G2},
-    form::{BatchAffine, Degenerate, Form, Scalable, Summand},
+    form::{BatchAffine, Degenerate, Form, Pair, Scalable, Summand},
 };
-use frumious_field::{Integer, PrimeField};
+use frumious_field::{Integer, LaneMask, PrimeField};
 use frumious_msm::{
     Bases, Scalar,
     table::{Choice, Construction, Framework, Method, Planner},
@@ -56,12 +56,12 @@ impl Form for Counting {
         false
     }
 
-    fn add(&mut self, _: usize, pairs: &mut [[u8; 2]]) {
+    fn add(&mut self, _: usize, _: &mut [u8], pairs: &[Pair]) {
         ADDITIONS.fetch_add(pairs.len() as u32, Relaxed);
     }
 
-    fn is_infinity(&self, _: usize) -> bool {
-        false
+    fn infinities(&self, _: usize) -> LaneMask {
+        0
     }
 
     fn multiply_by_lambda(_: &mut [u8], _: &[u32]) {}

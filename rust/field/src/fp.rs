@@ -28,12 +28,22 @@ impl<K: Kernel> Fp<K> {
         &self.pack
     }
 
+    /// The place for a value of weight 1.
+    #[inline(always)]
+    fn overwritten(&mut self) -> &mut K {
+        self.weight = Weight::ONE;
+        &mut self.pack
+    }
+
     /// Inverts lanes that are not zero and are equal within each group of `span`, with one inversion of an integer.
     #[inline(never)]
     fn invert_groups(&self, span: usize) -> Self {
         if span == K::WIDTH {
-            let integer = invert(&self.to_integer(), &K::MODULUS);
-            return Self::from_integer(&integer);
+            // The residue of x is x·R. Its inverse is the residue of 1/(x·R²).
+            let mut residue = K::MODULUS;
+            self.to_residues(|_, each| residue = each);
+            let inverse = invert(&residue, &K::MODULUS);
+            return Self::from_residues(|_| inverse) * Self::radix().square();
         }
         let mut lanes = [K::STORED_ZERO; LaneMask::BITS as usize];
         self.store(&mut lanes[..K::WIDTH]);
@@ -87,6 +97,11 @@ impl<K: Kernel> Field for Fp<K> {
     }
 
     #[inline(always)]
+    fn part_mut(&mut self, _: usize) -> &mut Self {
+        self
+    }
+
+    #[inline(always)]
     fn butterfly(&self, other: &Self) -> (Self, Self) {
         let (weight, (sum, difference)) = (self.weight.plus(other.weight), self.pack.butterfly(&other.pack));
         (Self { weight, pack: sum }, Self { weight, pack: difference })
@@ -115,6 +130,18 @@ impl<K: Kernel> Field for Fp<K> {
     }
 
     #[inline(always)]
+    fn set_product(&mut self, a: &Self, b: &Self) {
+        count::add(K::WIDTH, K::WIDTH);
+        self.overwritten().set_product(a.weighing_at_most(2), b.weighing_at_most(2));
+    }
+
+    #[inline(always)]
+    fn set_square(&mut self, a: &Self) {
+        count::add(K::WIDTH, K::WIDTH);
+        self.overwritten().set_square(a.weighing_at_most(1));
+    }
+
+    #[inline(always)]
     fn sum_of_products(a: &Self, b: &Self, c: &Self, d: &Self) -> Self {
         count::add(2 * K::WIDTH, K::WIDTH);
         a.weight.max(b.weight).max(c.weight).max(d.weight).at_most(2);
@@ -134,11 +161,6 @@ impl<K: Kernel> Field for Fp<K> {
     #[inline(always)]
     fn norm(&self) -> Self {
         *self
-    }
-
-    #[inline(always)]
-    fn divide(&self, _: &Self, inverse_norm: &Self) -> Self {
-        self.mul(inverse_norm)
     }
 
     #[inline(never)]
@@ -176,10 +198,14 @@ impl<K: Kernel> PrimeField for Fp<K> {
     }
 
     #[inline(always)]
-    fn complex_product(a: [&Self; 2], b: [&Self; 2]) -> [Self; 2] {
+    fn complex_product(a: [&Self; 2], b: [&Self; 2], product: [&mut Self; 2]) {
         count::add(3 * K::WIDTH, 2 * K::WIDTH);
         a[0].weight.max(a[1].weight).max(b[0].weight).max(b[1].weight).at_most(2);
-        let [real, imaginary] = K::complex_product([&a[0].pack, &a[1].pack], [&b[0].pack, &b[1].pack]);
-        [Self::reduced(real), Self::reduced(imaginary)]
+        let [real, imaginary] = product;
+        K::complex_product(
+            [&a[0].pack, &a[1].pack],
+            [&b[0].pack, &b[1].pack],
+            [real.overwritten(), imaginary.overwritten()],
+        );
     }
 }

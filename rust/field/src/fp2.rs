@@ -19,6 +19,12 @@ impl<F: PrimeField, const K: u32> Fp2<F, K> {
             .fold(x, |sum, bit| if K >> bit & 1 == 1 { sum.double() + x } else { sum.double() }.reduce())
     }
 
+    /// A copy limb by limb. In WebAssembly a plain one becomes `memory.copy`, for which V8 calls C.
+    #[inline(always)]
+    fn copied(&self) -> Self {
+        Self::select(F::ALL, self, self)
+    }
+
     #[inline(always)]
     fn scale(&self, factor: &F) -> Self {
         let [c0, c1] = &self.0;
@@ -72,6 +78,11 @@ impl<F: PrimeField, const K: u32> Field for Fp2<F, K> {
     }
 
     #[inline(always)]
+    fn part_mut(&mut self, index: usize) -> &mut F {
+        &mut self.0[index]
+    }
+
+    #[inline(always)]
     fn conjugate(&self) -> Self {
         Self([self.0[0], -self.0[1]])
     }
@@ -83,23 +94,37 @@ impl<F: PrimeField, const K: u32> Field for Fp2<F, K> {
 
     #[inline(always)]
     fn mul(&self, other: &Self) -> Self {
-        let ([a0, a1], [b0, b1]) = (&self.0, &other.0);
+        let mut product = Self::zero();
+        product.set_product(self, other);
+        product.copied()
+    }
+
+    #[inline(always)]
+    fn square(&self) -> Self {
+        let mut square = Self::zero();
+        square.set_square(self);
+        square.copied()
+    }
+
+    #[inline(never)]
+    fn set_product(&mut self, Self([a0, a1]): &Self, Self([b0, b1]): &Self) {
         if K == 1 {
-            return Self(F::complex_product([a0, a1], [b0, b1]));
+            return F::complex_product([a0, a1], [b0, b1], self.0.each_mut());
         }
-        Self([F::sum_of_products(a0, b0, &-Self::times_k(a1), b1), F::sum_of_products(a0, b1, a1, b0)])
+        self.0[0] = F::sum_of_products(a0, b0, &-Self::times_k(a1), b1);
+        self.0[1] = F::sum_of_products(a0, b1, a1, b0);
     }
 
     /// Two multiplications: `(c₀ + c₁)(c₀ - K·c₁) = c₀² - K·c₁² - (K - 1)·c₀c₁`.
-    #[inline(always)]
-    fn square(&self) -> Self {
-        let [c0, c1] = &self.0;
-        let mixed = (*c0 + c1) * (*c0 - Self::times_k(c1));
+    #[inline(never)]
+    fn set_square(&mut self, Self([c0, c1]): &Self) {
+        let [real, imaginary] = &mut self.0;
+        real.set_product(&(*c0 + c1), &(*c0 - Self::times_k(c1)));
         if K == 1 {
-            return Self([mixed, c0.double() * c1]);
+            return imaginary.set_product(&c0.double(), c1);
         }
         let cross = c0.mul(c1);
-        Self([(mixed + Self::times_k(&cross) - cross).reduce(), cross.double().reduce()])
+        (*real, *imaginary) = ((*real + Self::times_k(&cross) - cross).reduce(), cross.double().reduce());
     }
 
     #[inline]
@@ -124,11 +149,6 @@ impl<F: PrimeField, const K: u32> Field for Fp2<F, K> {
     fn norm(&self) -> F {
         let [c0, c1] = &self.0;
         F::sum_of_products(c0, c0, &Self::times_k(c1), c1)
-    }
-
-    #[inline(always)]
-    fn divide(&self, divisor: &Self, inverse_norm: &F) -> Self {
-        self.mul(&divisor.conjugate().scale(inverse_norm))
     }
 
     fn invert(&self) -> Self {

@@ -40,6 +40,8 @@ pub trait Field: Operators + Copy + Send + Sync + 'static {
     fn from_parts(part: impl FnMut(usize) -> Self::Prime) -> Self;
     /// One coefficient over the prime field.
     fn part(&self, index: usize) -> &Self::Prime;
+    /// The same, to change.
+    fn part_mut(&mut self, index: usize) -> &mut Self::Prime;
 
     /// The image under Frobenius, `self^p`. It keeps the weight.
     fn conjugate(&self) -> Self;
@@ -49,6 +51,10 @@ pub trait Field: Operators + Copy + Send + Sync + 'static {
     fn mul(&self, other: &Self) -> Self;
     /// `self²`. Accepts weight 1.
     fn square(&self) -> Self;
+    /// `*self = a * b`, for hot loops: the product is written where it is to stay, and not copied there.
+    fn set_product(&mut self, a: &Self, b: &Self);
+    /// `*self = a.square()`, likewise.
+    fn set_square(&mut self, a: &Self);
     /// `a·b + c·d`, with one reduction where the kernel can. Accepts weight 2.
     fn sum_of_products(a: &Self, b: &Self, c: &Self, d: &Self) -> Self;
     /// The lanes that are zero.
@@ -56,12 +62,9 @@ pub trait Field: Operators + Copy + Send + Sync + 'static {
     /// `chosen` in the lanes of `mask`, and `other` in the rest.
     fn select(mask: LaneMask, chosen: &Self, other: &Self) -> Self;
 
-    /// A prime-field value, zero only where `self` is, whose inverse lets [`divide`](Self::divide) divide by `self`.
-    /// Batched inversion runs on these, which in an extension costs less than running on the elements.
-    /// Accepts weight 2, and may keep it.
+    /// The product of `self` and its other conjugates, which lies in the prime field. Batched inversion runs on these,
+    /// which in an extension costs less than running on the elements. Accepts weight 2, and may keep it.
     fn norm(&self) -> Self::Prime;
-    /// `self / divisor`, given `1 / divisor.norm()`. Accepts weight 2.
-    fn divide(&self, divisor: &Self, inverse_norm: &Self::Prime) -> Self;
     /// `1 / self`, and zero where `self` is zero. Accepts weight 2. Its time depends on the value.
     fn invert(&self) -> Self;
 
@@ -156,8 +159,8 @@ pub trait PrimeField: Field<Prime = Self> {
     fn to_residues(&self, put: impl FnMut(usize, Self::Int));
     /// The kernel's Montgomery radix, as an element.
     fn radix() -> Self;
-    /// `(a₀ + a₁i)(b₀ + b₁i)` with `i² = -1`, as its two coefficients. Accepts weight 2.
-    fn complex_product(a: [&Self; 2], b: [&Self; 2]) -> [Self; 2];
+    /// Writes the two coefficients of `(a₀ + a₁i)(b₀ + b₁i)`, with `i² = -1`. Accepts weight 2.
+    fn complex_product(a: [&Self; 2], b: [&Self; 2], product: [&mut Self; 2]);
 
     /// `1 / radix`.
     #[inline]

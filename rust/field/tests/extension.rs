@@ -26,8 +26,9 @@ fn agrees_with_arkworks<F: Field, A: Fp2Config>() {
         expect((-a).square(), &|a, _| a * a);
         expect(F::sum_of_products(&sum, &a, &difference, &b), &|a, b| (a + b) * a + (a - b) * b);
         expect(sum.invert(), &|a, b| (a + b).inverse().unwrap_or(Ark::<A>::ZERO));
-        let quotient = sum.divide(&difference, &difference.norm().invert());
-        expect(quotient, &|a, b| (a + b) * (a - b).inverse().unwrap_or(Ark::<A>::ZERO));
+        let norm = F::from_parts(|part| if part == 0 { sum.norm() } else { Field::zero() });
+        expect(norm - sum * sum.conjugate(), &|_, _| Ark::<A>::ZERO);
+        expect(sum * sum.conjugate(), &|a, b| (a + b) * (a + b).frobenius_map(1));
         expect(F::select(a.is_zero(), &F::one(), &b), &|a, b| if a == Ark::<A>::ZERO { Ark::<A>::ONE } else { b });
     }
 }

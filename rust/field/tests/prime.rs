@@ -76,10 +76,12 @@ fn products_at_full_weight<F: PrimeField>() {
         expect(twice_a * twice_b, &|a, b| 4u32 * a * b);
         expect((*a + b) * (*a - b), &|a, b| a * a + (&p - b) * b);
         expect(F::sum_of_products(&twice_a, &twice_b, &twice_b, &twice_a), &|a, b| 8u32 * a * b);
-        let [real, imaginary] = F::complex_product([&twice_a, &twice_a], [&twice_b, &twice_b]);
+        let [mut real, mut imaginary] = [F::zero(); 2];
+        F::complex_product([&twice_a, &twice_a], [&twice_b, &twice_b], [&mut real, &mut imaginary]);
         expect(real, &|_, _| BigUint::ZERO);
         expect(imaginary, &|a, b| 8u32 * a * b);
-        let [real, imaginary] = F::complex_product([&twice_a, &-twice_a], [&twice_b, &(*a - b)]);
+        let [mut real, mut imaginary] = [F::zero(); 2];
+        F::complex_product([&twice_a, &-twice_a], [&twice_b, &(*a - b)], [&mut real, &mut imaginary]);
         expect(real, &|a, b| 2u32 * a * (a + b));
         expect(imaginary, &|a, b| 2u32 * a * (a + 3u32 * (&p - b)));
     });

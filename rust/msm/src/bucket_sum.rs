@@ -93,17 +93,15 @@ fn step_down<F: Form>(buckets: &mut Slots<F>, by_gap: &mut Slots<F>, remainder: 
     let Remainder { set, filled, gaps } = remainder;
     for pair in filled[range].chunks(2).filter(|pair| pair.len() == 2 || filled.len() == 1) {
         let (upper, lower) = (pair[pair.len() - 1], (pair.len() == 2).then(|| pair[0]));
-        let point = buckets.take(upper as usize);
+        let point = buckets.get(upper as usize);
         let (mut gap, mut place) = (set.weight(upper) - lower.map_or(0, |lower| set.weight(lower)), gaps.start);
         while gap != 0 {
             if gap % (1 << DIGIT_BITS) != 0 {
-                by_gap.add_copy(place + gap % (1 << DIGIT_BITS), &point);
+                by_gap.add_copy(place + gap % (1 << DIGIT_BITS), point);
             }
             (gap, place) = (gap >> DIGIT_BITS, place + (1 << DIGIT_BITS));
         }
-        if let Some(lower) = lower {
-            buckets.add_copy(lower as usize, &point);
-        }
+        buckets.pour(upper as usize, lower.map(|lower| lower as usize));
     }
 }
 

@@ -48,12 +48,10 @@ impl<C: Curve> Multiples<C> {
     pub fn times(&self, scalars: &[Scalar<ScalarInt<C>>]) -> Bases<Affine<C>> {
         let mut sums = Slots::<BatchAffine<C>>::new(scalars.len(), 2 * scalars.len());
         for (window, row) in self.windows.iter().zip(self.table.chunks(self.table.len() / self.windows.len())) {
-            for (slot, scalar) in scalars.iter().enumerate() {
+            sums.add_bases(scalars.iter().zip(1..), |(scalar, slot)| {
                 let digit = scalar.digit(Scalar::<ScalarInt<C>>::WHOLE, *window);
-                if digit != 0 {
-                    sums.add(slot, row[digit.unsigned_abs() as usize - 1].neg_if(digit < 0));
-                }
-            }
+                (digit.signum() * slot, &row[(digit.unsigned_abs() as usize).saturating_sub(1)])
+            });
         }
         sums.drain();
         let mut products = Bases::with_capacity(scalars.len());

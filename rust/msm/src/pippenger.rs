@@ -77,10 +77,8 @@ async fn windows<F: Form>(
 /// Not inlined, like each hot loop: V8 moves to optimised code only when a function is called again.
 #[inline(never)]
 fn fill<F: Form>(buckets: &mut Slots<F>, terms: &[Term<F>], part: Part, window: Window, first_slot: usize) {
-    for (base, scalar) in terms {
+    buckets.add_bases(terms.iter(), |(base, scalar)| {
         let digit = scalar.digit(part, window);
-        if digit != 0 {
-            buckets.add(first_slot + digit.unsigned_abs() as usize - 1, F::from_base(base, digit < 0));
-        }
-    }
+        (digit + digit.signum() * first_slot as i32, base)
+    });
 }

@@ -97,8 +97,8 @@ impl<S: System<N, W>, const N: usize, const W: usize> Kernel for Polynomial<S, N
     }
 
     #[inline]
-    fn complex_product([a0, a1]: [&Self; 2], [b0, b1]: [&Self; 2]) -> [Self; 2] {
-        [Kernel::sum_of_products(a0, b0, &a1.neg(), b1), Kernel::sum_of_products(a0, b1, a1, b0)]
+    fn complex_product([a0, a1]: [&Self; 2], [b0, b1]: [&Self; 2], [c0, c1]: [&mut Self; 2]) {
+        (*c0, *c1) = (Kernel::sum_of_products(a0, b0, &a1.neg(), b1), Kernel::sum_of_products(a0, b1, a1, b0));
     }
 
     #[inline(always)]

@@ -87,86 +87,96 @@ impl Pass {
         let log_length = slices[0].len().ilog2();
         let (length_mask, stride_mask) = ((1 << log_length) - 1, (1 << *log_stride) - 1);
         let count = slices.len() << log_length >> self.depth;
-        let mut tile = vec![F::zero(); 1 << self.depth];
+        let (mut tile, mut twiddles) = ([F::zero()].repeat(1 << self.depth), [F::zero()].repeat(1 << self.depth));
+        let (mut places, mut offsets) = (vec![0; F::WIDTH], vec![0; F::WIDTH]);
+        let (places, offsets) = (&mut places[..F::WIDTH], &mut offsets[..F::WIDTH]);
+        let row_start = |row: usize| (row << *log_stride >> log_length, row << *log_stride & length_mask);
         for start in (0..count).step_by(F::WIDTH) {
-            // Where there are too few columns, spare lanes repeat the last.
-            let column = |lane: usize| (start + lane).min(count - 1);
-            let place = |lane: usize, row: usize| {
-                let (block, offset) = (column(lane) & !stride_mask, column(lane) & stride_mask);
-                let index = (block << self.depth) + (row << *log_stride) + offset;
-                (index >> log_length, index & length_mask)
-            };
-            for (row, pack) in tile.iter_mut().enumerate() {
-                *pack = F::gather(|lane| {
-                    let (slice, index) = place(lane, row);
-                    &slices[slice][index]
-                });
+            for lane in 0..F::WIDTH {
+                // Where there are too few columns, spare lanes repeat the last.
+                let column = (start + lane).min(count - 1);
+                places[lane] = ((column & !stride_mask) << self.depth) + (column & stride_mask);
+                offsets[lane] = *first + (column & stride_mask);
             }
-            let offset = |lane: usize| *first + (column(lane) & stride_mask);
+            // In the lowest pass all columns have the same twiddle factors.
+            if start == 0 || self.low > 0 {
+                self.gather_twiddles(domain, offsets, &mut twiddles);
+            }
+            for (row, pack) in tile.iter_mut().enumerate() {
+                let (slice, start) = row_start(row);
+                let row = &slices[slice][start..];
+                *pack = F::gather(|lane| &row[places[lane]]);
+            }
             if self.transform.inverse {
-                self.inverse_levels(domain, &mut tile, offset);
+                inverse_levels(&mut tile, &twiddles, self.low == 0 && !self.transform.coset);
             } else {
-                self.forward_levels(domain, &mut tile, offset);
+                forward_levels(&mut tile, &twiddles);
             }
             for (row, pack) in tile.iter().enumerate() {
-                pack.scatter(slices.as_mut_slice(), |slices, lane| {
-                    let (slice, index) = place(lane, row);
-                    &mut slices[slice][index]
-                });
+                let (slice, start) = row_start(row);
+                pack.scatter(&mut slices[slice][start..], |row, lane| &mut row[places[lane]]);
             }
         }
     }
 
     /// The twiddle factor `t` of a butterfly is `wʲ`, or `w^(j + 1/2)` on the coset, where `w` has the order of the
-    /// level's block and `j` is the position in it. Gives a table, and the index of `t` in it for a row and an offset.
-    #[inline(always)]
-    fn twiddles<F: PrimeField>(self, domain: &Domain<F>, level: u32) -> (&[F::Stored], impl Fn(usize, usize) -> usize) {
-        let coset = u32::from(self.transform.coset);
-        let (roots, shift) = domain.roots(self.low + level + 1 + coset);
-        (roots, move |row, offset| (((row << self.low) + offset) << coset | coset as usize) << shift)
-    }
-
-    /// `(a, b) → (a + b, (a - b)/t)`.
+    /// level's block and `j` is the position in it. Writes `t`, or `-1/t` for the inverse, at `2^level + row`.
     #[inline(never)]
-    fn inverse_levels<F: PrimeField>(self, domain: &Domain<F>, tile: &mut [F], offset: impl Fn(usize) -> usize) {
-        let minus_one = (-F::one()).lane(0);
-        for level in (0..self.depth).rev() {
-            let (rows, (roots, index)) = (1 << level, self.twiddles(domain, level));
-            for row in 0..rows {
-                // The table ends just before -1, so reading it backwards gives -1/t.
-                let twiddle = F::gather(|lane| roots.get(roots.len() - index(row, offset(lane))).unwrap_or(&minus_one));
-                let is_trivial = self.low == 0 && index(row, 0) == 0;
-                for i in (row..tile.len()).step_by(2 * rows) {
-                    let (sum, difference) = (tile[i] + tile[i + rows], tile[i + rows] - tile[i]);
-                    tile[i] = sum.reduce();
-                    if is_trivial {
-                        tile[i + rows] = (-difference).reduce();
-                    } else {
-                        tile[i + rows] = difference * twiddle;
-                    }
+    fn gather_twiddles<F: PrimeField>(self, domain: &Domain<F>, offsets: &[usize], twiddles: &mut [F]) {
+        let (coset, offsets) = (u32::from(self.transform.coset), &offsets[..F::WIDTH]);
+        let minus_one = F::stored_neg_if(&domain.roots(1).0[0], true);
+        for level in 0..self.depth {
+            let (roots, shift) = domain.roots(self.low + level + 1 + coset);
+            for (row, twiddle) in twiddles[1 << level..2 << level].iter_mut().enumerate() {
+                *twiddle = F::gather(|lane| {
+                    let index = (((row << self.low) + offsets[lane]) << coset | coset as usize) << shift;
+                    // The table ends just before -1, so reading it backwards gives -1/t.
+                    roots.get(if self.transform.inverse { roots.len() - index } else { index }).unwrap_or(&minus_one)
+                });
+            }
+        }
+    }
+}
+
+/// `(a, b) → (a + b, (a - b)/t)`. With `from_one`, the first factor of each level is 1.
+#[inline(never)]
+fn inverse_levels<F: PrimeField>(tile: &mut [F], twiddles: &[F], from_one: bool) {
+    let mut rows = tile.len();
+    while rows > 1 {
+        rows /= 2;
+        for block in tile.chunks_exact_mut(2 * rows) {
+            let (upper, lower) = block.split_at_mut(rows);
+            for (row, ((a, b), twiddle)) in upper.iter_mut().zip(lower).zip(&twiddles[rows..]).enumerate() {
+                let difference = *b - *a;
+                *a = (*a + *b).reduce();
+                if from_one && row == 0 {
+                    *b = (-difference).reduce();
+                } else {
+                    b.set_product(&difference, twiddle);
                 }
             }
         }
     }
+}
 
-    /// `(a, b) → (a + b·t, a - b·t)`.
-    #[inline(never)]
-    fn forward_levels<F: PrimeField>(self, domain: &Domain<F>, tile: &mut [F], offset: impl Fn(usize) -> usize) {
-        for level in 0..self.depth {
-            let (rows, (roots, index)) = (1 << level, self.twiddles(domain, level));
-            // Weights go from 1 to 2 to 3, so every other level reduces; so must the last.
-            let reduces = level % 2 == 1 || level + 1 == self.depth;
-            for row in 0..rows {
-                let twiddle = F::gather(|lane| &roots[index(row, offset(lane))]);
-                for i in (row..tile.len()).step_by(2 * rows) {
-                    let turned = tile[i + rows] * twiddle;
-                    if reduces {
-                        tile[i + rows] = (tile[i] - turned).reduce();
-                        tile[i] = (tile[i] + turned).reduce();
-                    } else {
-                        tile[i + rows] = tile[i] - turned;
-                        tile[i] = tile[i] + turned;
-                    }
+/// `(a, b) → (a + b·t, a - b·t)`.
+#[inline(never)]
+fn forward_levels<F: PrimeField>(tile: &mut [F], twiddles: &[F]) {
+    let (levels, mut turned) = (tile.len().ilog2(), F::zero());
+    for level in 0..levels {
+        let rows = 1 << level;
+        for block in tile.chunks_exact_mut(2 * rows) {
+            let (upper, lower) = block.split_at_mut(rows);
+            for ((a, b), twiddle) in upper.iter_mut().zip(lower).zip(&twiddles[rows..]) {
+                turned.set_product(b, twiddle);
+                // Each level leaves weight 2, so `a` is reduced before it is used again; but the last must leave 1.
+                if level + 1 == levels {
+                    *b = (*a - turned).reduce();
+                    *a = (*a + turned).reduce();
+                } else if level == 0 {
+                    (*a, *b) = a.butterfly(&turned);
+                } else {
+                    (*a, *b) = a.reduce().butterfly(&turned);
                 }
             }
         }

@@ -1,18 +1,27 @@
 //! Many independent affine additions for one inversion (Montgomery's trick): six multiplications each.
+//!
+//! Each step of the formula runs over a tile of packs before the next begins. So the cache misses of a tile's points
+//! overlap, and the code of one step stays in the processor's cache of decoded instructions, which the whole formula
+//! over an extension field outgrows.
 
 use frumious_field::{Field, LaneMask, Tail};
 
-use super::{Degenerate, Form, horner};
+use super::{Degenerate, Form, Pair, horner};
 use crate::{Affine, Curve, Lattice};
 
 type Prime<C> = <<C as Curve>::Base as Field>::Prime;
 
+/// The packs of a tile.
+const TILE: usize = 16;
+
 /// What the forward pass keeps of one pack of pairs.
 #[derive(Clone, Copy)]
 struct Step<C: Curve> {
-    /// The norm of the slope's denominator.
+    /// The conjugate of the slope's denominator.
+    run: C::Base,
+    /// Its norm, unless it is its own.
     norm: Prime<C>,
-    /// The product of the norms before this one.
+    /// The product of the norms before this one. The backward pass turns it into its inverse.
     prefix: Prime<C>,
     /// The lanes whose two points have one x.
     same_x: LaneMask,
@@ -20,9 +29,24 @@ struct Step<C: Curve> {
     opposite: LaneMask,
 }
 
+impl<C: Curve> Step<C> {
+    fn blank() -> Self {
+        Self { run: C::Base::one(), norm: Field::one(), prefix: Field::one(), same_x: 0, opposite: 0 }
+    }
+}
+
+/// What the backward pass holds of one pack of a tile.
+#[derive(Clone, Copy)]
+struct Scratch<F> {
+    slope: F,
+    left: F,
+    right: F,
+}
+
 /// Sums that stay affine, so that a base is a sum like any other.
 pub struct BatchAffine<C: Curve> {
     steps: Vec<Step<C>>,
+    tile: Vec<Scratch<C::Base>>,
 }
 
 impl<C: Curve> Form for BatchAffine<C> {
@@ -35,7 +59,8 @@ impl<C: Curve> Form for BatchAffine<C> {
     /// More would push the batch out of the second-level cache.
     const BATCH: usize = 1024;
     const KINDS: usize = 1;
-    const SCRATCH_BYTES: usize = size_of::<Step<C>>() * (Self::BATCH / C::Base::WIDTH + 1);
+    const SCRATCH_BYTES: usize =
+        size_of::<Step<C>>() * (Self::BATCH / C::Base::WIDTH + 1) + TILE * size_of::<Scratch<C::Base>>();
     const BLANK: Affine<C> = Affine::BLANK;
     const LATTICE: Option<Lattice> = match C::GLV {
         Some(glv) => Some(glv.lattice),
@@ -43,7 +68,9 @@ impl<C: Curve> Form for BatchAffine<C> {
     };
 
     fn new(batch: usize) -> Self {
-        Self { steps: Vec::with_capacity(batch / C::Base::WIDTH + 1) }
+        let (packs, zero) = (batch / C::Base::WIDTH, C::Base::zero());
+        let scratch = Scratch { slope: zero, left: zero, right: zero };
+        Self { steps: [Step::blank()].repeat(packs + 1), tile: [scratch].repeat(packs.min(TILE)) }
     }
 
     #[inline(always)]
@@ -76,73 +103,132 @@ impl<C: Curve> Form for BatchAffine<C> {
     }
 
     #[inline(never)]
-    fn add(&mut self, _: usize, pairs: &mut [[Affine<C>; 2]]) {
+    fn add(&mut self, _: usize, points: &mut [Affine<C>], pairs: &[Pair]) {
         let width = C::Base::WIDTH;
         assert!(pairs.len().is_multiple_of(width));
-        if self.steps.len() <= pairs.len() / width {
-            let one = Prime::<C>::one();
-            self.steps.resize(pairs.len() / width + 1, Step { norm: one, prefix: one, same_x: 0, opposite: 0 });
-        }
         let steps = &mut self.steps[..=pairs.len() / width];
+        let tiles = || {
+            pairs.chunks(TILE * width).enumerate().map(|(i, pairs)| (pairs, i * TILE..=i * TILE + pairs.len() / width))
+        };
 
-        for (i, pack) in pairs.chunks_exact(width).enumerate() {
-            let [step, next] = &mut steps[i..i + 2] else { unreachable!() };
-            let run = xs(pack, 1) - xs(pack, 0);
-            (step.same_x, step.opposite) = (run.is_zero(), 0);
-            if step.same_x == 0 {
-                step.norm = run.norm();
-            } else {
-                let (_, run, opposite) = slope_with_tangents(pack, step.same_x);
-                (step.norm, step.opposite) = (run.norm(), opposite);
-            }
-            next.prefix = step.prefix * step.norm;
+        steps[0].prefix = Field::one();
+        for (pairs, range) in tiles() {
+            runs(points, pairs, &mut steps[range.clone()]);
+            multiply_up(&mut steps[range]);
         }
-
-        let mut inverse = steps[steps.len() - 1].prefix.invert();
-        for (pack, step) in pairs.chunks_exact_mut(width).zip(steps).rev() {
-            let inverse_norm = inverse * step.prefix;
-            inverse = inverse * step.norm;
-            // Coordinates are gathered where they are used: V8 would hold their raw rows on the stack across the calls.
-            let slope = if step.same_x == 0 {
-                (ys(pack, 1) - ys(pack, 0)).divide(&(xs(pack, 1) - xs(pack, 0)), &inverse_norm)
-            } else {
-                let (rise, run, _) = slope_with_tangents(pack, step.same_x);
-                rise.divide(&run, &inverse_norm)
-            };
-            let (square, x1) = (slope.square(), xs(pack, 0));
-            let x3 = (square - x1 - xs(pack, 1)).reduce();
-            x3.scatter(pack, |pack, lane| &mut pack[lane][0].x);
-            let y3 = (slope * (x1 - x3) - ys(pack, 0)).reduce();
-            y3.scatter(pack, |pack, lane| &mut pack[lane][0].y);
+        let product = &mut steps[pairs.len() / width].prefix;
+        *product = product.invert();
+        for (pairs, range) in tiles().rev() {
+            let (steps, tile) = (&mut steps[range], &mut self.tile[..pairs.len() / width]);
+            rises(points, pairs, steps, tile);
+            invert_runs(steps, tile);
+            tile.iter_mut().for_each(|Scratch { slope, left: rise, right: inverse }| slope.set_product(rise, inverse));
+            tile.iter_mut().for_each(|Scratch { slope, left, .. }| left.set_square(slope));
+            write_xs(points, pairs, tile);
+            tile.iter_mut().for_each(|Scratch { slope, left, right }| left.set_product(slope, right));
+            write_ys(points, pairs, tile);
         }
     }
 
     #[inline(always)]
-    fn is_infinity(&self, pair: usize) -> bool {
-        self.steps[pair / C::Base::WIDTH].opposite >> (pair % C::Base::WIDTH) & 1 == 1
+    fn infinities(&self, pack: usize) -> LaneMask {
+        self.steps[pack].opposite
     }
 }
 
 #[inline(always)]
-fn xs<C: Curve>(pack: &[[Affine<C>; 2]], side: usize) -> C::Base {
-    C::Base::gather(|lane| &pack[lane][side].x)
+fn xs<C: Curve>(points: &[Affine<C>], pack: &[Pair], side: usize) -> C::Base {
+    C::Base::gather(|lane| &points[pack[lane][side] as usize].x)
 }
 
 #[inline(always)]
-fn ys<C: Curve>(pack: &[[Affine<C>; 2]], side: usize) -> C::Base {
-    C::Base::gather(|lane| &pack[lane][side].y)
+fn ys<C: Curve>(points: &[Affine<C>], pack: &[Pair], side: usize) -> C::Base {
+    C::Base::gather(|lane| &points[pack[lane][side] as usize].y)
 }
 
-/// The slope as a fraction, taking the tangent in the lanes of `same_x`; and the lanes where the line is vertical.
-/// There the denominator is 1, to keep zero out of the batch's product.
+#[inline(never)]
+fn runs<C: Curve>(points: &[Affine<C>], pairs: &[Pair], steps: &mut [Step<C>]) {
+    for (pack, step) in pairs.chunks_exact(C::Base::WIDTH).zip(steps) {
+        step.run = (xs(points, pack, 1) - xs(points, pack, 0)).conjugate();
+        (step.same_x, step.opposite) = (step.run.is_zero(), 0);
+        if step.same_x != 0 {
+            run_of_tangents(points, pack, step);
+        }
+    }
+}
+
+/// Where the line is vertical the denominator becomes 1, to keep zero out of the batch's product.
 #[cold]
 #[inline(never)]
-fn slope_with_tangents<C: Curve>(pack: &[[Affine<C>; 2]], same_x: LaneMask) -> (C::Base, C::Base, LaneMask) {
-    let (x1, y1, y2) = (xs(pack, 0), ys(pack, 0), ys(pack, 1));
-    let (square, twice_y) = (x1.square(), y1 + y2);
-    let opposite = same_x & twice_y.is_zero();
-    let tangent = C::plus_a_times((square.double() + square).reduce(), C::Base::one);
-    let rise = C::Base::select(same_x, &tangent, &(y2 - y1));
-    let run = C::Base::select(same_x, &twice_y, &(xs(pack, 1) - x1));
-    (rise, C::Base::select(opposite, &C::Base::one(), &run), opposite)
+fn run_of_tangents<C: Curve>(points: &[Affine<C>], pack: &[Pair], step: &mut Step<C>) {
+    let twice_y = (ys(points, pack, 0) + ys(points, pack, 1)).conjugate();
+    step.opposite = step.same_x & twice_y.is_zero();
+    step.run = C::Base::select(step.opposite, &C::Base::one(), &C::Base::select(step.same_x, &twice_y, &step.run));
+}
+
+/// Extends the prefixes to the last step, which belongs to the next tile.
+#[inline(never)]
+fn multiply_up<C: Curve>(steps: &mut [Step<C>]) {
+    if C::Base::DEGREE > 1 {
+        steps.iter_mut().rev().skip(1).for_each(|step| step.norm = step.run.norm());
+    }
+    for i in 1..steps.len() {
+        let [step, next] = &mut steps[i - 1..=i] else { unreachable!() };
+        next.prefix.set_product(&step.prefix, if C::Base::DEGREE > 1 { &step.norm } else { step.run.part(0) });
+    }
+}
+
+/// Leaves each slope's numerator in `left`.
+#[inline(never)]
+fn rises<C: Curve>(points: &[Affine<C>], pairs: &[Pair], steps: &[Step<C>], tile: &mut [Scratch<C::Base>]) {
+    for ((pack, step), scratch) in pairs.chunks_exact(C::Base::WIDTH).zip(steps).zip(tile) {
+        scratch.left = ys(points, pack, 1) - ys(points, pack, 0);
+        if step.same_x != 0 {
+            rise_of_tangents(points, pack, step.same_x, &mut scratch.left);
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn rise_of_tangents<C: Curve>(points: &[Affine<C>], pack: &[Pair], same_x: LaneMask, rise: &mut C::Base) {
+    let square = xs(points, pack, 0).square();
+    *rise = C::Base::select(same_x, &C::plus_a_times((square.double() + square).reduce(), C::Base::one), rise);
+}
+
+/// Leaves the inverse of each slope's denominator in `right`. The last step's prefix has been inverted.
+#[inline(never)]
+fn invert_runs<C: Curve>(steps: &mut [Step<C>], tile: &mut [Scratch<C::Base>]) {
+    for (i, Scratch { slope, right, .. }) in tile.iter_mut().enumerate().rev() {
+        let [Step { run, norm, prefix, .. }, next] = &mut steps[i..i + 2] else { unreachable!() };
+        if C::Base::DEGREE == 1 {
+            right.part_mut(0).set_product(&next.prefix, prefix);
+            prefix.set_product(&next.prefix, run.part(0));
+        } else {
+            let inverse_norm = slope.part_mut(0);
+            inverse_norm.set_product(&next.prefix, prefix);
+            prefix.set_product(&next.prefix, norm);
+            (0..C::Base::DEGREE).for_each(|part| right.part_mut(part).set_product(run.part(part), inverse_norm));
+        }
+    }
+}
+
+/// `x₃ = λ² - x₁ - x₂`, from `λ²` in `left`. Leaves `x₁ - x₃` in `right`.
+#[inline(never)]
+fn write_xs<C: Curve>(points: &mut [Affine<C>], pairs: &[Pair], tile: &mut [Scratch<C::Base>]) {
+    for (pack, Scratch { left, right, .. }) in pairs.chunks_exact(C::Base::WIDTH).zip(tile) {
+        let x1 = xs(points, pack, 0);
+        let x3 = (*left - x1 - xs(points, pack, 1)).reduce();
+        *right = x1 - x3;
+        x3.scatter(points, |points, lane| &mut points[pack[lane][0] as usize].x);
+    }
+}
+
+/// `y₃ = λ(x₁ - x₃) - y₁`, from the product in `left`.
+#[inline(never)]
+fn write_ys<C: Curve>(points: &mut [Affine<C>], pairs: &[Pair], tile: &[Scratch<C::Base>]) {
+    for (pack, Scratch { left, .. }) in pairs.chunks_exact(C::Base::WIDTH).zip(tile) {
+        let y3 = (*left - ys(points, pack, 0)).reduce();
+        y3.scatter(points, |points, lane| &mut points[pack[lane][0] as usize].y);
+    }
 }

@@ -3,9 +3,9 @@
 //! The law is `add-2008-hwcd-3` of Hisil, Wong, Carter and Dawson, "Twisted Edwards Curves Revisited". Outside the
 //! subgroup it can give `(0:0:0:0)`. That value absorbs whatever is added to it, so one check at the end finds it.
 
-use frumious_field::{Field, Tail};
+use frumious_field::{Field, LaneMask, Tail};
 
-use super::{Degenerate, Form, Wide, horner, wide};
+use super::{Degenerate, Form, Pair, Wide, horner, wide};
 use crate::{
     Affine, Curve,
     edwards::{Custom, Maps, Projective},
@@ -50,9 +50,10 @@ impl<C: Curve> Form for Edwards<C> {
     }
 
     #[inline(never)]
-    fn add(&mut self, kind: usize, pairs: &mut [[Wide<C>; 2]]) {
-        for pack in pairs.chunks_exact_mut(C::Base::WIDTH) {
-            let (left, right) = (|lane: usize| &pack[lane][0], |lane: usize| &pack[lane][1]);
+    fn add(&mut self, kind: usize, points: &mut [Wide<C>], pairs: &[Pair]) {
+        for pack in pairs.chunks_exact(C::Base::WIDTH) {
+            let (left, right) =
+                (|lane: usize| &points[pack[lane][0] as usize], |lane: usize| &points[pack[lane][1] as usize]);
             let (x1, y1) = (Wide::gather(left, 0), Wide::gather(left, 1));
             let (x2, y2, t2) = (Wide::gather(right, 0), Wide::gather(right, 1), Wide::gather(right, 2));
             let (a, b, c, z) = match kind {
@@ -70,13 +71,13 @@ impl<C: Curve> Form for Edwards<C> {
             };
             let d = z.double().reduce();
             let ((h, e), (g, f)) = (b.butterfly(&a), d.butterfly(&c));
-            Wide::scatter([&(e * f), &(g * h), &(e * h), &(f * g)], pack);
+            Wide::scatter([&(e * f), &(g * h), &(e * h), &(f * g)], points, pack);
         }
     }
 
     #[inline(always)]
-    fn is_infinity(&self, _: usize) -> bool {
-        false
+    fn infinities(&self, _: usize) -> LaneMask {
+        0
     }
 
     fn total(bits: &[usize], points: &[Wide<C>]) -> Result<Self::Sum, Degenerate> {

@@ -12,13 +12,16 @@ pub use scalable::Scalable;
 pub use wide::Wide;
 pub use xyzz::ExtendedJacobian;
 
-use frumious_field::{Field, PrimeField};
+use frumious_field::{Field, LaneMask, PrimeField};
 
 use crate::{Affine, Curve, Lattice, Xyzz, edwards::Custom};
 
 /// An incomplete addition law met a pair that it cannot add. That takes a base outside the subgroup.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Degenerate;
+
+/// The places of two points that are to be added.
+pub type Pair = [u32; 2];
 
 /// A base of an MSM. Whatever form sums it, the scalars and the result have these types.
 pub trait Summand: Copy + Send + Sync + 'static {
@@ -70,12 +73,13 @@ pub trait Form: 'static {
     fn copy(point: &Self::Point) -> Self::Point;
     /// Whether a point is still a base, and so cheaper to add than a sum.
     fn is_base(point: &Self::Point) -> bool;
-    /// Replaces the first point of each pair by the pair's sum, unless that [is infinity](Self::is_infinity). The
+    /// Replaces the first point of each pair by the pair's sum, unless that [is infinity](Self::infinities). The
     /// pairs are all of one kind, with a base second if they have one, and their number is a multiple of
-    /// [`WIDTH`](Self::WIDTH). Equal and opposite points are ordinary input.
-    fn add(&mut self, kind: usize, pairs: &mut [[Self::Point; 2]]);
-    /// Whether a pair of the last batch summed to infinity.
-    fn is_infinity(&self, pair: usize) -> bool;
+    /// [`WIDTH`](Self::WIDTH). No point is in two of them, but a pair may be repeated within its pack. Equal and opposite
+    /// points are ordinary input.
+    fn add(&mut self, kind: usize, points: &mut [Self::Point], pairs: &[Pair]);
+    /// The lanes of a pack of the last batch whose sum is infinity.
+    fn infinities(&self, pack: usize) -> LaneMask;
     /// Multiplies the points at these places by the `λ` of the [lattice](Self::LATTICE).
     fn multiply_by_lambda(_points: &mut [Self::Point], _places: &[u32]) {
         unreachable!("the form has no lattice");

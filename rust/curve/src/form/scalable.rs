@@ -93,12 +93,13 @@ fn double_all<C: Curve>(points: &mut [Affine<C>], times: u32) -> Result<(), Dege
 }
 
 fn add_all<C: Curve>(points: &mut [Affine<C>], addends: &[Affine<C>], negate: bool) -> Result<(), Degenerate> {
-    let padded = (0..points.len().next_multiple_of(C::Base::WIDTH)).map(|i| i.min(points.len() - 1));
-    let mut pairs: Vec<_> = padded.map(|i| [points[i], addends[i].neg_if(negate)]).collect();
+    let count = points.len();
+    let mut both = points.to_vec();
+    both.extend(addends.iter().map(|addend| addend.neg_if(negate)));
+    let padded = (0..count.next_multiple_of(C::Base::WIDTH)).map(|i| points.index_of_lane(i));
+    let pairs: Vec<_> = padded.map(|i| [i as u32, (count + i) as u32]).collect();
     let mut adder = BatchAffine::<C>::new(pairs.len());
-    adder.add(0, &mut pairs);
-    for (i, point) in points.iter_mut().enumerate() {
-        *point = if adder.is_infinity(i) { Err(Degenerate) } else { Ok(pairs[i][0]) }?;
-    }
-    Ok(())
+    adder.add(0, &mut both, &pairs);
+    points.copy_from_slice(&both[..count]);
+    if (0..pairs.len() / C::Base::WIDTH).any(|pack| adder.infinities(pack) != 0) { Err(Degenerate) } else { Ok(()) }
 }

@@ -2,6 +2,7 @@
 
 use frumious_field::{Field, LaneMask};
 
+use super::Pair;
 use crate::{Coordinate, Curve};
 
 /// The pairs of a batch. A bucket that is away in one makes the next arrivals dearer, so batches are short.
@@ -41,10 +42,10 @@ impl<C: Curve> Wide<C> {
 
     /// Makes the first point of each pair a sum with these coordinates.
     #[inline(always)]
-    pub(super) fn scatter(coordinates: [&C::Base; 4], pack: &mut [[Self; 2]]) {
+    pub(super) fn scatter(coordinates: [&C::Base; 4], points: &mut [Self], pack: &[Pair]) {
         for (i, coordinate) in coordinates.into_iter().enumerate() {
-            coordinate.scatter(pack, |pack, lane| &mut pack[lane][0].coordinates[i]);
+            coordinate.scatter(points, |points, lane| &mut points[pack[lane][0] as usize].coordinates[i]);
         }
-        pack.iter_mut().for_each(|[sum, _]| sum.is_base = false);
+        pack.iter().for_each(|&[sum, _]| points[sum as usize].is_base = false);
     }
 }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use frumious_field::{Field, LaneMask, Tail};
 
-use super::{Degenerate, Form, Wide, horner, wide};
+use super::{Degenerate, Form, Pair, Wide, horner, wide};
 use crate::{Affine, Curve, Xyzz};
 
 /// Sums as [`Xyzz`] points.
@@ -53,22 +53,24 @@ impl<C: Curve> Form for ExtendedJacobian<C> {
     }
 
     #[inline(never)]
-    fn add(&mut self, kind: usize, pairs: &mut [[Wide<C>; 2]]) {
+    fn add(&mut self, kind: usize, points: &mut [Wide<C>], pairs: &[Pair]) {
         self.infinite = 0;
-        for (i, pack) in pairs.chunks_exact_mut(C::Base::WIDTH).enumerate() {
-            let (first, second) = (gather(|lane| &pack[lane][0], kind == 2), |lane: usize| &pack[lane][1]);
+        for (i, pack) in pairs.chunks_exact(C::Base::WIDTH).enumerate() {
+            let (first, second) = (gather(|lane| &points[pack[lane][0] as usize], kind == 2), |lane: usize| {
+                &points[pack[lane][1] as usize]
+            });
             let sum = match kind {
                 0 => first.add(&gather(second, false)),
                 _ => first.add_affine(&Wide::gather(second, 0), &Wide::gather(second, 1)),
             };
             self.infinite |= sum.zz.is_zero() << (i * C::Base::WIDTH);
-            Wide::scatter([&sum.x, &sum.y, &sum.zz, &sum.zzz], pack);
+            Wide::scatter([&sum.x, &sum.y, &sum.zz, &sum.zzz], points, pack);
         }
     }
 
     #[inline(always)]
-    fn is_infinity(&self, pair: usize) -> bool {
-        self.infinite >> pair & 1 == 1
+    fn infinities(&self, pack: usize) -> LaneMask {
+        self.infinite >> (pack * C::Base::WIDTH) & C::Base::ALL
     }
 
     fn total(bits: &[usize], points: &[Wide<C>]) -> Result<Self::Sum, Degenerate> {

@@ -78,6 +78,16 @@ pub trait Kernel: Copy + Send + Sync + 'static {
     fn select(mask: LaneMask, chosen: &Self, other: &Self) -> Self;
 
     #[inline(always)]
+    fn set_product(&mut self, a: &Self, b: &Self) {
+        *self = a.mul(b);
+    }
+
+    #[inline(always)]
+    fn set_square(&mut self, a: &Self) {
+        *self = a.square();
+    }
+
+    #[inline(always)]
     fn butterfly(&self, other: &Self) -> (Self, Self) {
         (self.add(other), self.sub(other))
     }
@@ -89,9 +99,9 @@ pub trait Kernel: Copy + Send + Sync + 'static {
 
     /// Karatsuba's three multiplications.
     #[inline(always)]
-    fn complex_product([a0, a1]: [&Self; 2], [b0, b1]: [&Self; 2]) -> [Self; 2] {
+    fn complex_product([a0, a1]: [&Self; 2], [b0, b1]: [&Self; 2], [c0, c1]: [&mut Self; 2]) {
         let (real, imaginary) = (a0.mul(b0), a1.mul(b1));
         let both = a0.add(a1).reduce().mul(&b0.add(b1).reduce());
-        [real.sub(&imaginary).reduce(), both.sub(&real).sub(&imaginary).reduce()]
+        (*c0, *c1) = (real.sub(&imaginary).reduce(), both.sub(&real).sub(&imaginary).reduce());
     }
 }

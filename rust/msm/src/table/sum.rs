@@ -150,10 +150,10 @@ async fn run<F: Form>(
 fn fill<F: Form>(buckets: &mut Slots<F>, points: &[F::Base], arrivals: &[u32], first: usize) {
     for some in arrivals.chunks(64) {
         some.iter().for_each(|&arrival| touch(&points[arrivals::position(arrival)]));
-        for &arrival in some {
-            let point = F::from_base(&points[arrivals::position(arrival)], arrivals::is_negative(arrival));
-            buckets.add(arrivals::slot(arrival, first), point);
-        }
+        buckets.add_bases(some.iter(), |&arrival| {
+            let slot = arrivals::slot(arrival, first) as i32 + 1;
+            (if arrivals::is_negative(arrival) { -slot } else { slot }, &points[arrivals::position(arrival)])
+        });
     }
 }
 

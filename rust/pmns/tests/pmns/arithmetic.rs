@@ -146,7 +146,8 @@ fn as_a_field<S: System<N, W>, const N: usize, const W: usize>(_: S) {
         expect(&(twice_a * twice_a), 4u32 * &x * &x);
         expect(&a.square(), &x * &x);
         expect(&Fp::sum_of_products(&twice_a, &twice_b, &twice_a, &twice_a), 4u32 * &x * (&x + y));
-        let [real, imaginary] = Fp::complex_product([&a, &b], [&twice_b, &twice_a]);
+        let [mut real, mut imaginary] = [Fp::zero(); 2];
+        Fp::complex_product([&a, &b], [&twice_b, &twice_a], [&mut real, &mut imaginary]);
         expect(&imaginary, 2u32 * (&x * &x + y * y));
         assert_eq!(real.is_zero(), Fp::<Polynomial<S, N, W>>::ALL);
         expect(&b.invert(), y.modinv(p).unwrap_or_default());

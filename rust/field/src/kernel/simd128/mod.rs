@@ -288,15 +288,28 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Kernel for Lanes<M, W, N> {
     }
 
     #[inline(always)]
+    fn set_product(&mut self, a: &Self, b: &Self) {
+        a.debug_assert_weight(2);
+        b.debug_assert_weight(2);
+        Self::product(a, b, self);
+    }
+
+    #[inline(always)]
+    fn set_square(&mut self, a: &Self) {
+        a.debug_assert_weight(2);
+        Self::squared(a, self);
+    }
+
+    #[inline(always)]
     fn sum_of_products(a: &Self, b: &Self, c: &Self, d: &Self) -> Self {
         [a, b, c, d].iter().for_each(|factor| factor.debug_assert_weight(2));
         Self::two_products(a, b, c, d)
     }
 
     #[inline(always)]
-    fn complex_product(a: [&Self; 2], b: [&Self; 2]) -> [Self; 2] {
+    fn complex_product(a: [&Self; 2], b: [&Self; 2], product: [&mut Self; 2]) {
         [a[0], a[1], b[0], b[1]].iter().for_each(|factor| factor.debug_assert_weight(2));
-        Self::complex(a, b)
+        Self::complex(a, b, product);
     }
 
     #[inline(always)]

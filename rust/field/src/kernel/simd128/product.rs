@@ -65,7 +65,8 @@ pub(super) struct Constants<const N: usize> {
     /// `p[j] - p[i]` at `[i][j]`.
     p_differences: [[Splat; N]; N],
     /// x86-64 has no signed shift of 64-bit lanes, so every column is raised by `2^63`: by `2^(63 - BITS)` through
-    /// the carry, and by the rest through the running sum. The high columns get `H` more, to round their carries.
+    /// the carry, and by the rest through the running sum. The high columns get `H` more, to round their carries;
+    /// theirs is a difference of two running sums, so it takes the bias anew.
     bias: [Splat; 3],
 }
 
@@ -78,7 +79,14 @@ impl<const N: usize> Constants<N> {
             cell += 1;
         }
         let carry = 1 << (63 - bits);
-        Self { p_differences, bias: [Splat::wide(carry), Splat::wide((1 << 63) - carry), Splat::wide(1 << (bits - 1))] }
+        Self {
+            p_differences,
+            bias: [
+                Splat::wide(carry),
+                Splat::wide((1 << 63) - carry),
+                Splat::wide((1 << 63) - carry + (1 << (bits - 1))),
+            ],
+        }
     }
 }
 
@@ -142,10 +150,11 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
     /// Three products and two reductions. The sums weigh 4 and their columns may wrap, but each result's columns are
     /// those of two products of weight 2.
     #[inline(always)]
-    pub(super) fn complex([a0, a1]: [&Self; 2], [b0, b1]: [&Self; 2]) -> [Self; 2] {
+    pub(super) fn complex([a0, a1]: [&Self; 2], [b0, b1]: [&Self; 2], [c0, c1]: [&mut Self; 2]) {
         let mut place = [[MaybeUninit::uninit(); N]; 2];
         let common = Self::unreduced_product(a0, &b0.add(b1), &mut place);
-        [called!(Self::mul_add(&a0.add(a1).neg(), b1, common)), called!(Self::mul_add(&a1.sub(a0), b0, common))]
+        Self::mul_add(&a0.add(a1).neg(), b1, common, c0);
+        Self::mul_add(&a1.sub(a0), b0, common, c1);
     }
 
     /// `a·b / R`.
@@ -169,7 +178,8 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
     /// `(a·b + addend) / R`, where `SQUARE` promises that `a` is `b`.
     ///
     /// V8 orders arithmetic only by the loads and stores around it. So each column ends in a store of its own:
-    /// without them V8 interleaves the columns, and spills twice as much.
+    /// without them V8 interleaves the columns, and spills twice as much. Each `m[k]` waits for the one before, and the
+    /// first columns are short. So high column `N + k` of `a·b` is summed beside low column `k`, to fill those waits.
     #[inline(always)]
     fn montgomery<const SQUARE: bool>(
         Self(a, _): &Self,
@@ -181,27 +191,35 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
         let (mut carry, mut sum) =
             (Column::splat(constants.product.bias[0].get()), Column::splat(constants.product.bias[1].get()));
         let mut places = [[MaybeUninit::uninit(); 2]; N];
-        let (mut places, mut diagonal, mut m) = (places.iter_mut(), [None; N], [i32x4_splat(0); N]);
+        let (mut places, mut highs, mut m) = (places.iter_mut(), [None; N], [i32x4_splat(0); N]);
 
         unrolled!(k < N => {
-            let own_diagonal = if SQUARE { Column::zero() } else { Column::product(a[k], b[k]) };
-            sum = sum.add(own_diagonal);
+            if !SQUARE {
+                sum = sum.add(Column::product(a[k], b[k]));
+            }
             let column = Self::product_column::<SQUARE>(sum, a, b, addend, k);
-            // m[k] is not known yet: taking it as zero leaves out just m[k]·p[0].
-            let column = Self::add_reduction_terms(column, &m, &constants.product, k).add(carry);
-            m[k] = i32x4_shr(i32x4_mul(column.low_words(), constants.minus_inverse.get()), 32 - Self::BITS);
-            carry = column.add(Column::product(m[k], constants.p[0].get())).shr(Self::BITS);
-            let reduction_diagonal = Column::product(m[k], constants.p[k].get());
-            sum = sum.add(reduction_diagonal);
+            let mut column = Self::add_reduction_terms(column, &m, &constants.product, k).add(carry);
+            // The term of the pair (0, k) waits for m[k]. That needs only the low words of the column without it.
+            let (mut low, p_difference) = (column.low_words(), constants.product.p_differences[0][k].get());
+            if k > 0 {
+                low = i32x4_add(low, i32x4_mul(m[0], p_difference));
+            }
+            m[k] = i32x4_shr(i32x4_mul(low, constants.minus_inverse.get()), 32 - Self::BITS);
+            let diagonal = Column::product(m[k], constants.p[k].get());
+            (sum, column) = (sum.add(diagonal), column.add(diagonal));
+            if k > 0 {
+                column = column.add(Column::product(i32x4_sub(m[0], m[k]), p_difference));
+            }
+            carry = column.shr(Self::BITS);
             if k + 1 < N {
-                diagonal[k] = Some(Parked::new(places.next().unwrap(), own_diagonal.add(reduction_diagonal)));
+                let high = Self::product_column::<SQUARE>(Column::zero(), a, b, addend, N + k);
+                highs[k] = Some(Parked::new(places.next().unwrap(), high.sub(sum)));
             }
         });
 
-        sum = sum.add(Column::splat(constants.product.bias[2].get()));
+        let total = sum.add(Column::splat(constants.product.bias[2].get()));
         unrolled!(k < N - 1 => {
-            sum = sum.sub(diagonal[k].unwrap().get());
-            let column = Self::product_column::<SQUARE>(sum, a, b, addend, N + k);
+            let column = total.add(highs[k].unwrap().get());
             let column = Self::add_reduction_terms(column, &m, &constants.product, N + k).add(carry);
             result.0[k] = i32x4_sub(v128_and(column.low_words(), constants.mask.get()), constants.half.get());
             carry = column.shr(Self::BITS);
@@ -211,10 +229,10 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
         result.debug_assert_weight(1);
     }
 
-    /// Adds the off-diagonal Karatsuba terms of column `k` of `m·p`.
+    /// Adds the off-diagonal Karatsuba terms of column `k` of `m·p`, but for the pair `(0, k)`.
     #[inline(always)]
     fn add_reduction_terms(mut column: Column, m: &[v128; N], constants: &Constants<N>, k: usize) -> Column {
-        each_pair!(i + j = k => {
+        each_pair!(i + j = k => if i > 0 {
             column = column.add(Column::product(i32x4_sub(m[i], m[j]), constants.p_differences[i][j].get()));
         });
         column

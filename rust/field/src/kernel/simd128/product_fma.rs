@@ -117,8 +117,9 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
 
     /// Four products: Karatsuba's sums would not be exact.
     #[inline(always)]
-    pub(super) fn complex([a0, a1]: [&Self; 2], [b0, b1]: [&Self; 2]) -> [Self; 2] {
-        [Self::two_products(a0, b0, &a1.neg(), b1), Self::two_products(a0, b1, a1, b0)]
+    pub(super) fn complex([a0, a1]: [&Self; 2], [b0, b1]: [&Self; 2], [c0, c1]: [&mut Self; 2]) {
+        Self::fused(a0, b0, &a1.neg(), b1, c0);
+        Self::fused(a0, b1, a1, b0, c1);
     }
 
     /// Column `k` of the sum of the products, added to `column`.

@@ -173,8 +173,8 @@ impl<M: Modulus<W>, const W: usize, C: Chains> Kernel for Words<M, W, C> {
 
     /// Four products and two reductions have as many rows as Karatsuba's three of each, and no additions between.
     #[inline(always)]
-    fn complex_product([a0, a1]: [&Self; 2], [b0, b1]: [&Self; 2]) -> [Self; 2] {
-        [Self::sum_of_products(a0, b0, &a1.neg(), b1), Self::sum_of_products(a0, b1, a1, b0)]
+    fn complex_product([a0, a1]: [&Self; 2], [b0, b1]: [&Self; 2], [c0, c1]: [&mut Self; 2]) {
+        (*c0, *c1) = (Self::sum_of_products(a0, b0, &a1.neg(), b1), Self::sum_of_products(a0, b1, a1, b0));
     }
 
     #[inline(always)]
