@@ -71,6 +71,8 @@ function fingerprint(crateDir) {
     ...[...packages]
       .flatMap((line) => /\((\/.*)\)$/.exec(line)?.[1] ?? [])
       .flatMap((folder) => [...sourcesUnder(folder)]),
+    // The field crate reaches this from outside its folder.
+    ...sourcesUnder(join(root, "rust/research/fma")),
     ...["wasm.mjs", "isolate-waits.mjs"].map((name) => join(root, "scripts/lib", name)),
   ];
   for (const file of files.sort()) hash.update(relative(root, file)).update(readFileSync(file));

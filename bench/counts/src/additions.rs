@@ -87,7 +87,7 @@ fn fastest(degree: u32, name: &str, count: usize, threads: usize) -> Option<Choi
     let method = match name {
         "none" => return None,
         "bgmw" => Method::Named(Construction::Bgmw, Framework::I),
-        _ => Method::from_thesis_name(name).expect("the name is the thesis's"),
+        _ => frumious_constructions::method(name).expect("the name is the thesis's"),
     };
     let planner = Planner { method, threads };
     match degree {

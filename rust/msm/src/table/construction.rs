@@ -15,11 +15,36 @@ pub enum Construction {
     II,
     /// Multipliers 1 and 3: `5q/16` buckets.
     III,
-    /// Multipliers 1 and 2, with `q = 2^c - 1`: `5q/18` buckets.
-    IV,
-    /// The first `ℓ ≤ 4` powers of two, with a prime `q` of which 2 is a primitive root: `q/2ℓ` buckets.
-    V(u32),
+    /// One that is defined outside this crate. Its radix need not be a power of two.
+    Other(&'static Rules),
 }
+
+/// What defines a [`Construction::Other`].
+#[derive(Debug)]
+pub struct Rules {
+    /// What tells it from every other.
+    pub name: &'static str,
+    /// See [`Construction::multipliers`]. There are at most four.
+    pub multipliers: &'static [u32],
+    /// See [`Construction::carries`].
+    pub carries: RangeInclusive<i32>,
+    /// The size of the bucket set, beside the radix.
+    pub density: f64,
+    /// Its radix of so many bits.
+    pub value: fn(u32) -> Option<u32>,
+    /// Gives a radix whose top digit and its carry need no further carry, if need be with another window.
+    pub fit: fn(Radix) -> Option<Radix>,
+    /// Marks the members of the bucket set, among the numbers up to the radix.
+    pub mark: fn(&Radix, &mut [bool]),
+}
+
+impl PartialEq for Rules {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Rules {}
 
 /// A construction with a radix for which it holds, on scalars up to some bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,16 +65,16 @@ impl Construction {
         match self {
             Self::Bgmw => &[1],
             Self::I => &[1, 2, 3],
-            Self::II | Self::IV => &[1, 2],
+            Self::II => &[1, 2],
             Self::III => &[1, 3],
-            Self::V(count) => &[1, 2, 4, 8][..count as usize],
+            Self::Other(rules) => rules.multipliers,
         }
     }
 
     /// What a digit may pass to the next.
     pub fn carries(self) -> RangeInclusive<i32> {
         match self {
-            Self::V(count) => 1 - (1 << (count - 1))..=1 << (count - 1),
+            Self::Other(rules) => rules.carries.clone(),
             _ => 0..=1,
         }
     }
@@ -61,8 +86,7 @@ impl Construction {
             return None;
         }
         let q = match self {
-            Self::IV => (1 << width) - 1,
-            Self::V(_) => (3..1 << width).rev().find(|&q| has_primitive_root_two(q))?,
+            Self::Other(rules) => (rules.value)(width)?,
             _ => 1 << width,
         };
         let (mut rest, mut windows) = (*bound, 1);
@@ -70,21 +94,16 @@ impl Construction {
             divide(&mut rest, q);
             windows += 1;
         }
-        let mut leading = rest.words()[0] as u32;
+        let leading = rest.words()[0] as u32;
+        let radix = Radix { construction: self, value: q, windows, leading };
         // The top digit and its carry must need no further carry.
         let holds = match self {
             Self::I => true,
             Self::Bgmw | Self::II => leading < q / 2,
             Self::III => leading < q / 4,
-            Self::IV => leading < q / 3,
-            Self::V(count) => {
-                if leading >= 1 << (count - 1) {
-                    (windows, leading) = (windows + 1, 0);
-                }
-                true
-            }
+            Self::Other(rules) => return (rules.fit)(radix),
         };
-        holds.then_some(Radix { construction: self, value: q, windows, leading })
+        holds.then_some(radix)
     }
 }
 
@@ -111,12 +130,7 @@ impl Radix {
                 _ if 12 * i < q => has_even_exponent(i, 3),
                 _ => 4 * i <= q || (i + q).is_multiple_of(3),
             }),
-            Construction::IV => include(q / 3, &|i| 6 * i >= q || has_even_exponent(i, 2)),
-            Construction::V(count) => {
-                include(1 << count, &|_| true);
-                let powers = std::iter::successors(Some(1), |power| Some((power << count) % q));
-                powers.take((q - 1) / (2 * count as usize) + 1).for_each(|power| members[power] = true);
-            }
+            Construction::Other(rules) => (rules.mark)(self, &mut members),
         }
         (0..=self.value).filter(|&i| i == 0 || members[i as usize]).collect()
     }
@@ -130,8 +144,7 @@ impl Radix {
             Construction::I => (0.2085 * q + 0.15 * f64::from(self.leading)).max(f64::from(self.leading) * 7.0 / 12.0),
             Construction::II => q / 3.0,
             Construction::III => q * 5.0 / 16.0,
-            Construction::IV => q * 5.0 / 18.0,
-            Construction::V(count) => q / f64::from(2 * count),
+            Construction::Other(rules) => q * rules.density,
         }
     }
 }
@@ -148,18 +161,10 @@ pub(super) fn divide(integer: &mut impl Integer, divisor: u32) -> u32 {
     remainder as u32
 }
 
-fn has_even_exponent(mut number: usize, prime: usize) -> bool {
+/// Whether `prime` divides `number` an even number of times.
+pub fn has_even_exponent(mut number: usize, prime: usize) -> bool {
     while number.is_multiple_of(prime * prime) {
         number /= prime * prime;
     }
     !number.is_multiple_of(prime)
-}
-
-/// Whether 2 has order `q - 1` modulo `q`, which also makes `q` prime (Lucas).
-fn has_primitive_root_two(q: u32) -> bool {
-    let (q, order) = (u64::from(q), q - 1);
-    let is_one =
-        |exponent: u32| (0..32).rev().fold(1, |power, bit| ((power * power) << (exponent >> bit & 1)) % q) == 1;
-    let mut divisors = (2..=order.isqrt()).filter(|&divisor| order.is_multiple_of(divisor));
-    is_one(order) && divisors.all(|divisor| !is_one(divisor) && !is_one(order / divisor))
 }

@@ -13,7 +13,7 @@ mod sum;
 
 use std::pin::Pin;
 
-pub use construction::{Construction, Radix};
+pub use construction::{Construction, Radix, Rules, has_even_exponent};
 use frumious_curve::form::{Degenerate, Scalable, Summand};
 use frumious_field::{Integer, PrimeField};
 use frumious_work::Work;

@@ -24,17 +24,6 @@ pub enum Method {
     Named(Construction, Framework),
 }
 
-impl Method {
-    /// From the thesis's numbers for a construction and a framework, such as `III/II`. Construction V has `ℓ = 3`.
-    pub fn from_thesis_name(name: &str) -> Option<Self> {
-        let (construction, framework) = name.split_once('/')?;
-        let place = |numeral| ["I", "II", "III", "IV", "V"].iter().position(|&each| each == numeral);
-        let constructions =
-            [Construction::I, Construction::II, Construction::III, Construction::IV, Construction::V(3)];
-        Some(Self::Named(constructions[place(construction)?], *[Framework::I, Framework::II].get(place(framework)?)?))
-    }
-}
-
 /// The shape of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {

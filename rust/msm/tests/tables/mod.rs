@@ -5,6 +5,7 @@ use ark_ec::{
     short_weierstrass::{Affine as ArkPoint, Projective, SWCurveConfig},
 };
 use ark_ff::{AdditiveGroup, Field};
+use frumious_constructions::{IV, v};
 use frumious_curve::{
     Affine, Curve, bls12_377, bls12_381, bn254,
     edwards::Maps,
@@ -21,7 +22,7 @@ use num_bigint::{BigInt, BigUint};
 use super::{random, to_scalars};
 
 const CONSTRUCTIONS: [Construction; 6] =
-    [Construction::Bgmw, Construction::I, Construction::II, Construction::III, Construction::IV, Construction::V(3)];
+    [Construction::Bgmw, Construction::I, Construction::II, Construction::III, IV, v(3)];
 
 #[test]
 fn the_bucket_sets_of_table_5_1() {
@@ -62,7 +63,7 @@ fn windows_whose_top_digit_is_too_large_are_refused() {
 
 #[test]
 fn every_digit_recomposes() {
-    for construction in CONSTRUCTIONS.into_iter().chain([Construction::V(2), Construction::V(4)]) {
+    for construction in CONSTRUCTIONS.into_iter().chain([v(2), v(4)]) {
         let orders = [bn254::Fr::MODULUS, bls12_377::Fr::MODULUS, bls12_381::Fr::MODULUS];
         let widths = orders.iter().flat_map(|order| (5..=16).map(move |width| (width, order)));
         let widest = (17..=22).map(|width| (width, &orders[0])).filter(|_| cfg!(not(target_family = "wasm")));
@@ -190,7 +191,7 @@ fn the_other_forms_have_tables_and_torsion_has_none() {
     let of_order_2: Bases<_> =
         [to_point::<C, Config>(&G1Affine::new_unchecked(-Fq::ONE, Fq::ZERO))].into_iter().collect();
     assert!(Layout::new::<Edwards<C>>(Construction::I, 10, 1, true).is_none());
-    let layout = Layout::new::<Edwards<C>>(Construction::IV, 10, 2, false).unwrap();
+    let layout = Layout::new::<Edwards<C>>(IV, 10, 2, false).unwrap();
     let sums = run(1, async |work| {
         assert_eq!(of_order_2.precompute::<BatchAffine<C>>(layout, work).await, Err(Degenerate));
         bases.precompute::<ExtendedJacobian<C>>(layout, work).await.unwrap();

@@ -29,13 +29,12 @@ impl Request {
             "bgmw" => named(Construction::Bgmw, Framework::I),
             "method-1" => named(Construction::I, Framework::I),
             "method-2" => named(Construction::I, Framework::II),
-            name => match Method::from_thesis_name(name).filter(|_| cfg!(feature = "every-construction")) {
-                Some(method) => Ok(Some(method)),
-                None => {
-                    let message = "The option precompute must be one of: auto, none, bgmw, method-1, method-2.";
-                    Err(Error::new(Code::InvalidArgument, message))
-                }
-            },
+            #[cfg(feature = "every-construction")]
+            name if let Some(method) = frumious_constructions::method(name) => Ok(Some(method)),
+            _ => {
+                let message = "The option precompute must be one of: auto, none, bgmw, method-1, method-2.";
+                Err(Error::new(Code::InvalidArgument, message))
+            }
         }
     }
 

@@ -38,7 +38,7 @@ macro_rules! called {
 }
 
 mod memory;
-#[cfg_attr(feature = "kernel-fma", path = "product_fma.rs")]
+#[cfg_attr(feature = "kernel-fma", path = "../../../../research/fma/product.rs")]
 mod product;
 mod transpose;
 

@@ -45,7 +45,7 @@ fn each<const N: usize>(mut body: impl FnMut(usize)) {
 
 /// The examples of the manual's page.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/pmns.md")]
+#[doc = include_str!("../../../../docs/pmns.md")]
 struct Manual;
 
 pub mod generator;

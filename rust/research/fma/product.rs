@@ -1,5 +1,5 @@
 //! Montgomery multiplication on 24-bit limbs held as doubles, with relaxed SIMD's fused multiply-add. It is here to
-//! be measured against `product.rs`, whose place it takes under the feature `kernel-fma`.
+//! be measured against the `simd128` kernel's `product.rs`, whose place it takes under the feature `kernel-fma`.
 //!
 //! # Bounds
 //!
