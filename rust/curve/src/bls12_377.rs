@@ -2,7 +2,10 @@
 
 use frumious_field::{Fp2, Modulus, prime_field};
 
-use crate::{Curve, EdwardsModel, Endomorphism, Glv, Lattice};
+use crate::{
+    Curve, EdwardsModel, Endomorphism, Glv, Lattice,
+    pairing::{Series, Twist},
+};
 
 prime_field!(
     /// The base field.
@@ -63,4 +66,14 @@ impl Curve for G2 {
         y: &["1680a40796537cac0c534db1a79beb1400398f50ad1dec1bce649cf436b0f6299588459bff27d8e6e76d5ecf1391c63"],
         eigenvalue: 0x8508c00000000001,
     });
+}
+
+impl Twist for G2 {
+    const SERIES: Series = Series::Bls12;
+    const SEED: i128 = 0x8508c00000000001;
+    const MINUS_U_SQUARED: u32 = 5;
+    const XI_MINUS_U: u32 = 0;
+    const DIVIDES: bool = true;
+    const FROBENIUS: &[&str] =
+        &["9a9975399c019633c1e30682567f915c8a45e0f94ebc8ec681bf34a3aa559db57668e558eb0188e938a9d1104f2031", "0"];
 }

@@ -2,7 +2,10 @@
 
 use frumious_field::{Fp2, Modulus, prime_field};
 
-use crate::{Curve, Endomorphism, Glv, Lattice};
+use crate::{
+    Curve, Endomorphism, Glv, Lattice,
+    pairing::{Series, Twist},
+};
 
 prime_field!(
     /// The base field.
@@ -59,4 +62,16 @@ impl Curve for G2 {
         ],
         eigenvalue: 0xd201000000010000,
     });
+}
+
+impl Twist for G2 {
+    const SERIES: Series = Series::Bls12;
+    const SEED: i128 = -0xd201000000010000;
+    const MINUS_U_SQUARED: u32 = 1;
+    const XI_MINUS_U: u32 = 1;
+    const DIVIDES: bool = false;
+    const FROBENIUS: &[&str] = &[
+        "1904d3bf02bb0667c231beb4202c0d1f0fd603fd3cbd5f4f7b2443d784bab9c4f67ea53d63e7813d8d0775ed92235fb8",
+        "fc3e2b36c4e03288e9e902231f9fb854a14787b6c7b36fec0c8ec971f63c5f282d5ac14d6c7ec22cf78a126ddc4af3",
+    ];
 }

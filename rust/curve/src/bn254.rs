@@ -2,7 +2,10 @@
 
 use frumious_field::{Fp2, Modulus, prime_field};
 
-use crate::{Curve, Endomorphism, Glv, Lattice};
+use crate::{
+    Curve, Endomorphism, Glv, Lattice,
+    pairing::{Series, Twist},
+};
 
 prime_field!(
     /// The base field.
@@ -56,4 +59,16 @@ impl Curve for G2 {
         ],
         eigenvalue: 0x6f4d8248eeb859fbf83e9682e87cfd46,
     });
+}
+
+impl Twist for G2 {
+    const SERIES: Series = Series::Bn;
+    const SEED: i128 = 4965661367192848881;
+    const MINUS_U_SQUARED: u32 = 1;
+    const XI_MINUS_U: u32 = 9;
+    const DIVIDES: bool = true;
+    const FROBENIUS: &[&str] = &[
+        "1284b71c2865a7dfe8b99fdd76e68b605c521e08292f2176d60b35dadcc9e470",
+        "246996f3b4fae7e6a6327cfe12150b8e747992778eeec7e5ca5cf05f80f362ac",
+    ];
 }

@@ -8,6 +8,7 @@ pub mod bw6_761;
 pub mod edwards;
 pub mod form;
 mod glv;
+pub mod pairing;
 pub mod pasta;
 mod subgroup;
 mod xyzz;

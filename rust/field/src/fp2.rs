@@ -19,12 +19,6 @@ impl<F: PrimeField, const K: u32> Fp2<F, K> {
             .fold(x, |sum, bit| if K >> bit & 1 == 1 { sum.double() + x } else { sum.double() }.reduce())
     }
 
-    /// A copy limb by limb. In WebAssembly a plain one becomes `memory.copy`, for which V8 calls C.
-    #[inline(always)]
-    fn copied(&self) -> Self {
-        Self::select(F::ALL, self, self)
-    }
-
     #[inline(always)]
     fn scale(&self, factor: &F) -> Self {
         let [c0, c1] = &self.0;

@@ -123,6 +123,12 @@ pub trait Field: Operators + Copy + Send + Sync + 'static {
         }
     }
 
+    /// A copy, limb by limb. In WebAssembly a plain one may become `memory.copy`, for which V8 calls C.
+    #[inline(always)]
+    fn copied(&self) -> Self {
+        Self::select(Self::ALL, self, self)
+    }
+
     /// `2 · self`.
     #[inline(always)]
     fn double(&self) -> Self {

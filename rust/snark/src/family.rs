@@ -6,7 +6,11 @@ use ark_ec::{
     short_weierstrass::{self, SWCurveConfig},
 };
 use ark_ff::Field as _;
-use frumious_curve::{Affine, Curve, ScalarInt, SubgroupTest, form::BatchAffine};
+use frumious_curve::{
+    Affine, Curve, ScalarInt, SubgroupTest,
+    form::BatchAffine,
+    pairing::{Target, Twist},
+};
 use frumious_field::{Field, Integer, PrimeField};
 use frumious_msm::{Bases, Scalar, msm};
 use frumious_work::{Control, block_on};
@@ -27,12 +31,12 @@ pub trait PairingCurve: Copy + Send + Sync + 'static {
     /// The first group.
     type G1: Curve<Base = Self::Fq, Scalar = Self::Fr>;
     /// The second group.
-    type G2: Curve<Base: Field<Prime = Self::Fq>, Scalar = Self::Fr>;
+    type G2: Twist<Base: Field<Prime = Self::Fq>, Scalar = Self::Fr>;
     /// The first group in arkworks.
     type ArkG1: SWCurveConfig<ScalarField = ArkScalar<Self>>;
     /// The second group in arkworks.
     type ArkG2: SWCurveConfig<ScalarField = ArkScalar<Self>>;
-    /// The pairing.
+    /// The pairing in arkworks, for its types. [`pairing_product`] computes it.
     type Pairing: Pairing<G1Affine = G1Point<Self>, G2Affine = G2Point<Self>>;
 }
 
@@ -44,6 +48,8 @@ pub type G1Point<E> = ArkPoint<<E as PairingCurve>::ArkG1>;
 pub type G2Point<E> = ArkPoint<<E as PairingCurve>::ArkG2>;
 /// A scalar in arkworks.
 pub type ArkScalar<E> = <<E as PairingCurve>::Pairing as Pairing>::ScalarField;
+/// A value of the pairing in arkworks.
+pub type ArkTarget<E> = <<E as PairingCurve>::Pairing as Pairing>::TargetField;
 /// The integer of a scalar.
 pub type FrInt<E> = <<E as PairingCurve>::Fr as PrimeField>::Int;
 /// A scalar at rest.
@@ -110,14 +116,17 @@ pub fn scalar_to_ark<E: PairingCurve>(pack: &E::Fr) -> ArkScalar<E> {
     ark_from_integer(&pack.to_integer()).expect("both sides have one field")
 }
 
+/// An element of arkworks, from its coefficients over one of our fields.
+fn element_to_ark<F: Field, A: ark_ff::Field>(coefficients: &[F::Stored]) -> A {
+    let part = |i: usize| ark_from_integer(&F::splat(&coefficients[i / F::DEGREE]).part(i % F::DEGREE).to_integer());
+    A::from_base_prime_field_elems((0..coefficients.len() * F::DEGREE).filter_map(part))
+        .expect("both sides have one field")
+}
+
 /// One of our points in arkworks.
 pub fn to_ark<C: Curve, A: SWCurveConfig>(point: Option<&Affine<C>>) -> ArkPoint<A> {
-    let coordinate = |stored| {
-        let element = C::Base::splat(stored);
-        let parts = (0..C::Base::DEGREE).filter_map(|i| ark_from_integer(&element.part(i).to_integer()));
-        A::BaseField::from_base_prime_field_elems(parts).expect("both sides have one field")
-    };
-    point.map_or(ArkPoint::identity(), |point| ArkPoint::new_unchecked(coordinate(&point.x), coordinate(&point.y)))
+    let coordinate = |stored| element_to_ark::<C::Base, _>(&[stored]);
+    point.map_or(ArkPoint::identity(), |point| ArkPoint::new_unchecked(coordinate(point.x), coordinate(point.y)))
 }
 
 /// A point of arkworks as one of ours.
@@ -138,6 +147,18 @@ pub fn are_valid<C: Curve, A: SWCurveConfig>(points: &[ArkPoint<A>]) -> bool {
         let [x, y] = Affine::gather(pack);
         Affine::<C>::on_curve(&x, &y, &b) == C::Base::ALL && test.passes(&x, &y) == C::Base::ALL
     })
+}
+
+/// The product of the pairings of points that are in their subgroups.
+#[inline(never)]
+pub fn pairing_product<E: PairingCurve>(pairs: &[(G1Point<E>, G2Point<E>)]) -> Target<E::G2> {
+    let finite = pairs.iter().filter_map(|(p, q)| from_ark::<E::G1, _>(p).zip(from_ark(q)));
+    Target::product(&finite.collect::<Vec<_>>())
+}
+
+/// A value of the pairing, in arkworks.
+pub fn target_to_ark<E: PairingCurve>(value: &Target<E::G2>) -> ArkTarget<E> {
+    element_to_ark::<<E::G2 as Curve>::Base, _>(&value.0)
 }
 
 /// The sum of a few points, each times a scalar below the order. The scalars may be secret.

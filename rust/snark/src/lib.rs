@@ -1,7 +1,6 @@
 //! Groth16, PLONK and KZG commitments: pure functions of a key, a witness and blinders.
 //!
-//! The work that grows with the circuit runs on this project's fields. The few operations that do not, pairings
-//! among them, are arkworks'.
+//! Sums, transforms and pairings run on this project's fields. Single points and scalars are held as arkworks' types.
 
 pub mod family;
 pub mod groth16;

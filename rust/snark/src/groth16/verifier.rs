@@ -1,10 +1,6 @@
 //! The verifier.
 
-use ark_ec::{
-    AffineRepr,
-    pairing::{MillerLoopOutput, Pairing},
-};
-use ark_ff::One;
+use ark_ec::AffineRepr;
 use frumious_curve::{Affine, form::BatchAffine};
 use frumious_field::{Integer, PrimeField};
 use frumious_msm::{Bases, Scalar, msm};
@@ -13,11 +9,8 @@ use frumious_work::Work;
 use super::Proof;
 use crate::{
     PairingCurve,
-    family::{FrInt, G1Point, G2Point, are_valid, from_ark, to_ark},
+    family::{ArkTarget, FrInt, G1Point, G2Point, are_valid, from_ark, pairing_product, target_to_ark, to_ark},
 };
-
-type Target<E> = <<E as PairingCurve>::Pairing as Pairing>::TargetField;
-type Prepared<E> = <<E as PairingCurve>::Pairing as Pairing>::G2Prepared;
 
 /// A verifying key, as it was read: nothing about it is checked.
 #[derive(Clone)]
@@ -34,22 +27,10 @@ pub struct VerifyingKey<E: PairingCurve> {
     pub inputs: Vec<G1Point<E>>,
 }
 
-/// A verifying key that has been checked, with the work done that no proof changes.
+/// A verifying key that has been checked.
 pub struct Verifier<E: PairingCurve> {
     key: VerifyingKey<E>,
     inputs: Bases<Affine<E::G1>>,
-    /// The Miller loop of `(α, β)`.
-    alpha_beta: Target<E>,
-    gamma_and_delta: [Prepared<E>; 2],
-}
-
-/// Takes vectors, so that arkworks' loop is compiled once.
-fn miller_loop<E: PairingCurve>(left: Vec<G1Point<E>>, right: Vec<Prepared<E>>) -> Target<E> {
-    E::Pairing::multi_miller_loop(left, right).0
-}
-
-fn final_exponentiation<E: PairingCurve>(value: Target<E>) -> Option<Target<E>> {
-    E::Pairing::final_exponentiation(MillerLoopOutput(value)).map(|output| output.0)
 }
 
 impl<E: PairingCurve> Verifier<E> {
@@ -66,12 +47,7 @@ impl<E: PairingCurve> Verifier<E> {
         if key.inputs.is_empty() || !are_valid::<E::G1, _>(&key.inputs) {
             return Err("IC");
         }
-        Ok(Self {
-            inputs: key.inputs.iter().map(from_ark).collect(),
-            alpha_beta: miller_loop::<E>(vec![key.alpha], vec![key.beta.into()]),
-            gamma_and_delta: [key.gamma.into(), key.delta.into()],
-            key,
-        })
+        Ok(Self { inputs: key.inputs.iter().map(from_ark).collect(), key })
     }
 
     /// The key.
@@ -80,8 +56,8 @@ impl<E: PairingCurve> Verifier<E> {
     }
 
     /// The pairing `e(α, β)`.
-    pub fn alpha_beta(&self) -> Target<E> {
-        final_exponentiation::<E>(self.alpha_beta).expect("valid points have a pairing")
+    pub fn alpha_beta(&self) -> ArkTarget<E> {
+        target_to_ark::<E>(&pairing_product::<E>(&[(self.key.alpha, self.key.beta)]))
     }
 
     /// Whether `proof` is valid. It is not for a wrong number of signals, a signal at or above the modulus, or a
@@ -95,15 +71,11 @@ impl<E: PairingCurve> Verifier<E> {
 
     /// `e(A, B) = e(α, β) · e(inputs, γ) · e(C, δ)`, for signals and points known to be well formed.
     pub(super) async fn equation_holds(&self, public: &[FrInt<E>], proof: &Proof<E>, work: Work<'_>) -> bool {
-        let of_key = async || {
-            let signals = [FrInt::<E>::from_u64(1)].into_iter().chain(public.iter().copied());
-            let scalars: Vec<_> = signals.map(|signal| Scalar::new(&signal, &E::Fr::MODULUS)).collect();
-            let inputs = msm::<BatchAffine<E::G1>>(self.inputs.terms(&scalars), work).await;
-            let inputs = to_ark(inputs.expect("affine sums cannot fail").as_ref());
-            miller_loop::<E>(vec![inputs, proof.c], self.gamma_and_delta.to_vec())
-        };
-        let (of_key, of_proof) =
-            work.join(of_key, async || miller_loop::<E>(vec![-proof.a], vec![proof.b.into()])).await;
-        final_exponentiation::<E>(of_key * of_proof * self.alpha_beta).is_some_and(|product| product.is_one())
+        let signals = [FrInt::<E>::from_u64(1)].into_iter().chain(public.iter().copied());
+        let scalars: Vec<_> = signals.map(|signal| Scalar::new(&signal, &E::Fr::MODULUS)).collect();
+        let inputs = msm::<BatchAffine<E::G1>>(self.inputs.terms(&scalars), work).await;
+        let (inputs, key) = (to_ark(inputs.expect("affine sums cannot fail").as_ref()), &self.key);
+        let pairs = [(-proof.a, proof.b), (key.alpha, key.beta), (inputs, key.gamma), (proof.c, key.delta)];
+        pairing_product::<E>(&pairs).is_one()
     }
 }

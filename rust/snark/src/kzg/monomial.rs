@@ -82,6 +82,6 @@ impl<E: PairingCurve> Powers<E> {
         }
         terms.push((commitment, ArkScalar::<E>::ONE));
         let at_tau = combine::<E::G2, _>(&self.g2[..vanishing.len()], &|i| integer_from_ark(&vanishing[i]));
-        pairings_agree::<E>(proof, sum::<E>(&terms), vec![at_tau.into(), self.g2[0].into()])
+        pairings_agree::<E>(proof, sum::<E>(&terms), [at_tau, self.g2[0]])
     }
 }

@@ -1,14 +1,11 @@
 //! The check of openings at single points, any number of them for two pairings.
 
-use ark_ec::pairing::Pairing;
 use ark_ff::{Field, Zero};
 
 use crate::{
     PairingCurve,
-    family::{ArkScalar, G1Point, G2Point, combine, integer_from_ark},
+    family::{ArkScalar, G1Point, G2Point, combine, integer_from_ark, pairing_product},
 };
-
-pub(super) type Prepared<E> = <<E as PairingCurve>::Pairing as Pairing>::G2Prepared;
 
 /// That a polynomial has a value at a point. Its group elements must be in the subgroup.
 pub struct Claim<E: PairingCurve> {
@@ -25,7 +22,7 @@ pub struct Claim<E: PairingCurve> {
 /// The generators `G` and `H`, and `τ·H`.
 pub struct Verifier<E: PairingCurve> {
     g: G1Point<E>,
-    tau_h_and_h: [Prepared<E>; 2],
+    tau_h_and_h: [G2Point<E>; 2],
 }
 
 /// The sum of each point times its factor.
@@ -36,20 +33,19 @@ pub(super) fn sum<E: PairingCurve>(terms: &[(G1Point<E>, ArkScalar<E>)]) -> G1Po
 
 /// Whether `e(left, with[0]) = e(right, with[1])`.
 #[inline(never)]
-pub(super) fn pairings_agree<E: PairingCurve>(left: G1Point<E>, right: G1Point<E>, with: Vec<Prepared<E>>) -> bool {
-    let product = E::Pairing::multi_miller_loop(vec![-left, right], with);
-    E::Pairing::final_exponentiation(product).is_some_and(|output| output.is_zero())
+pub(super) fn pairings_agree<E: PairingCurve>(left: G1Point<E>, right: G1Point<E>, with: [G2Point<E>; 2]) -> bool {
+    pairing_product::<E>(&[(-left, with[0]), (right, with[1])]).is_one()
 }
 
 impl<E: PairingCurve> Verifier<E> {
     /// From points that are finite, and in their subgroups.
     pub fn new(g: G1Point<E>, h: G2Point<E>, tau_h: G2Point<E>) -> Self {
-        Self { g, tau_h_and_h: [tau_h.into(), h.into()] }
+        Self { g, tau_h_and_h: [tau_h, h] }
     }
 
     /// Whether `tau_g` is `τ·G`.
     pub fn is_tau_g(&self, tau_g: G1Point<E>) -> bool {
-        pairings_agree::<E>(self.g, tau_g, self.tau_h_and_h.to_vec())
+        pairings_agree::<E>(self.g, tau_g, self.tau_h_and_h)
     }
 
     /// Whether every claim holds: `e(π, τ·H) = e(C - y·G + x·π, H)`, summed with the powers of `challenge` as weights.
@@ -65,6 +61,6 @@ impl<E: PairingCurve> Verifier<E> {
             weight *= challenge;
         }
         right.push((self.g, -values));
-        pairings_agree::<E>(sum::<E>(&left), sum::<E>(&right), self.tau_h_and_h.to_vec())
+        pairings_agree::<E>(sum::<E>(&left), sum::<E>(&right), self.tau_h_and_h)
     }
 }
