@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { embed, glueSource, importRequiredBuiltins, wasmSource } from "./embed.mjs";
+import { evaluateGenerated } from "./evaluate.mjs";
 import { thirdPartyNotices } from "./notices.mjs";
 import { buildPoints } from "./points.mjs";
 import { root } from "./shell.mjs";
@@ -38,7 +39,7 @@ const BUNDLES = [
 
 const buildFile = (name, host) => `engine-${name}.${host === "node" ? "node.cjs" : "browser.js"}`;
 
-function bundle({ host, entry = "ts/bundle.ts", ...options }) {
+function bundle({ host, entry = "ts/bundle.ts", plugins = [], ...options }) {
   const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   return build({
     absWorkingDir: root,
@@ -50,6 +51,7 @@ function bundle({ host, entry = "ts/bundle.ts", ...options }) {
     alias: { "#platform": `./ts/platform/${host}.ts` },
     // write-file-atomic mixes __filename into its temporary names, and an ES module has none.
     define: { PACKAGE_VERSION: JSON.stringify(version), __filename: '"frumious"' },
+    plugins: [evaluateGenerated, ...plugins],
     ...options,
   });
 }

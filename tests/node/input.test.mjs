@@ -135,9 +135,9 @@ describe("circom 1", () => {
   test("never gives a wrong witness for a wrong input", async () => {
     const { a, b } = legacy.input;
     await refuses(legacy, { b }, "INVALID_INPUT", /missing/);
-    await refuses(legacy, { a, b: b.slice(1) }, "INVALID_INPUT", /too short/);
+    await refuses(legacy, { a, b: b.slice(1) }, "INVALID_INPUT", /"b" takes 6 values.* 5\./);
     await refuses(legacy, { a, b: [...b, 7] }, "INVALID_INPUT", /"b" takes 6 values/);
-    await refuses(legacy, { a: [a, 1], b: b.slice(1) }, "INVALID_INPUT", /"a" takes at most 1 value/);
+    await refuses(legacy, { a: [a, 1], b: b.slice(1) }, "INVALID_INPUT", /"a" takes 1 value/);
     await refuses(legacy, { a, b, c: 1 }, "INVALID_INPUT", /no input signal "c"/);
     await refuses(legacy, { a, b, product: 1 }, "INVALID_INPUT", /no input signal "product"/);
     await refuses(legacy, { a, b: [2, ...b.slice(1)] }, "CIRCUIT_FAILED", /legacy\.circom:16/);

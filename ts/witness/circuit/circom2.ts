@@ -1,5 +1,5 @@
 // Runs a module that circom 2 compiled.
-import { count, refusal } from "../../base/errors";
+import { refusal } from "../../base/errors";
 import { readNumber, writeNumber } from "../../base/values";
 import {
   assertionFailed,
@@ -7,7 +7,6 @@ import {
   type Circuit,
   countValues,
   createWtns,
-  givenTwice,
   hashName,
   type InputSignal,
   type Log,
@@ -16,6 +15,8 @@ import {
   unknownSignal,
   wrongLength,
 } from "./circuit";
+import { InputTable } from "./input-table";
+import { HEADER_BYTES, headerOf, LIBRARY_MEMORY } from "./layout";
 import { MemorySnapshot } from "./snapshot";
 
 const MAX_MESSAGE_LENGTH = 4096;
@@ -29,12 +30,14 @@ interface Exports {
   getRawPrime(): void;
   getSharedRWMemoryStart(): number;
   getInputSize(): number;
-  /** Absent from early 2.0 modules. */
+  /** Absent before 2.0.4. */
   getInputSignalSize?(high: number, low: number): number;
   setInputSignal(high: number, low: number, index: number): void;
   getWitnessSize(): number;
   getWitness(index: number): void;
   getMessageChar(): number;
+  /** Only a rewritten module has it. */
+  copyWitness(first: number, count: number, target: number): void;
 }
 
 /** What the module's callbacks need to know of the run in progress. */
@@ -42,12 +45,10 @@ interface Run {
   log: Log | undefined;
   logPieces: string[];
   trace: string[];
-  signal?: InputSignal;
-  index: number;
 }
 
 export class Circom2 implements Circuit {
-  readonly path = "original";
+  readonly path: Circuit["path"];
   readonly #exports: Exports;
   readonly #snapshot: MemorySnapshot;
   readonly #width: number;
@@ -56,9 +57,11 @@ export class Circom2 implements Circuit {
   readonly #prime: bigint;
   /** Before 2.0.7, `log` took one number and no text. */
   readonly #logsText: boolean;
-  #run: Run = { log: undefined, logPieces: [], trace: [], index: 0 };
+  readonly #inputTable: InputTable | undefined;
+  #run: Run = { log: undefined, logPieces: [], trace: [] };
 
-  constructor(module: WebAssembly.Module) {
+  constructor(module: WebAssembly.Module, bytes: Uint8Array, path: Circuit["path"]) {
+    this.path = path;
     const runtime = {
       exceptionHandler: (code: number) => {
         throw this.#failure(code);
@@ -72,15 +75,21 @@ export class Circom2 implements Circuit {
         if (this.#run.log) this.#log(String(this.#readMailbox()));
         if (!this.#logsText) this.#log("\n");
       },
+      // circom 2.2.0 imports it, and never calls it.
+      printDebug: () => undefined,
     };
     this.#logsText = WebAssembly.Module.imports(module).some(({ name }) => name === "writeBufferMessage");
     const exports = (this.#exports = new WebAssembly.Instance(module, { runtime }).exports as unknown as Exports);
-    this.#snapshot = new MemorySnapshot(exports.memory);
+    this.#snapshot = new MemorySnapshot(exports.memory, bytes);
     this.#width = 4 * exports.getFieldNumLen32();
     checkWidth(this.#width);
     this.#mailbox = exports.getSharedRWMemoryStart() >>> 0;
     exports.getRawPrime();
     this.#prime = this.#readMailbox();
+    if (!exports.getInputSignalSize) {
+      const memory = new DataView(exports.memory.buffer);
+      this.#inputTable = new InputTable(memory, this.#mailbox + this.#width + 8, exports.getInputSize());
+    }
   }
 
   get memoryBytes(): number {
@@ -88,53 +97,74 @@ export class Circom2 implements Circuit {
   }
 
   calculate(signals: InputSignal[], log: Log | undefined): Uint8Array<ArrayBuffer> {
-    this.#run = { log, logPieces: [], trace: [], index: 0 };
+    this.#run = { log, logPieces: [], trace: [] };
     try {
-      this.#exports.init(1);
       this.#checkSizes(signals);
+      this.#exports.init(1);
       // The circuit runs inside the call that sets the last value.
       for (const signal of signals) this.#set(signal);
-      const expected = this.#exports.getInputSize();
-      if (countValues(signals) < expected) throw missingSignal(signals, expected);
       return this.#readWitness();
     } finally {
-      this.#run = { log: undefined, logPieces: [], trace: [], index: 0 };
+      this.#run = { log: undefined, logPieces: [], trace: [] };
       this.#snapshot.restore();
     }
   }
 
   #checkSizes(signals: InputSignal[]): void {
-    for (const signal of signals) {
-      const size = this.#exports.getInputSignalSize?.(...hashName(signal.name));
-      if (size === undefined || size === signal.values.length) continue;
-      throw size <= 0 ? unknownSignal(signal.name) : wrongLength(signal, count(size, "value"));
+    const sizes =
+      this.#inputTable?.sizesOf(signals) ??
+      signals.map(({ name }) => this.#exports.getInputSignalSize?.(...hashName(name)));
+    for (const [i, signal] of signals.entries()) {
+      const size = sizes[i] ?? 0;
+      if (size === signal.values.length) continue;
+      throw size <= 0 ? unknownSignal(signal.name) : wrongLength(signal, size);
     }
+    const expected = this.#exports.getInputSize();
+    if (countValues(signals) < expected) throw missingSignal(signals, expected);
   }
 
-  #set(signal: InputSignal): void {
-    const [high, low] = hashName(signal.name);
-    this.#run.signal = signal;
-    for (const [index, value] of signal.values.entries()) {
-      this.#run.index = index;
-      writeNumber(new DataView(this.#exports.memory.buffer), this.#mailbox, this.#width, reduce(value, this.#prime));
+  #set({ name, values }: InputSignal): void {
+    const [high, low] = hashName(name);
+    const memory = new DataView(this.#exports.memory.buffer);
+    for (const [index, value] of values.entries()) {
+      const residue = reduce(value, this.#prime);
+      writeNumber(memory, this.#mailbox, this.#width, residue);
+      if (this.path === "rewritten")
+        memory.setBigInt64(this.#mailbox - HEADER_BYTES, headerOf(residue, this.#prime), true);
       this.#exports.setInputSignal(high, low, index);
     }
   }
 
   #readWitness(): Uint8Array<ArrayBuffer> {
-    const exports = this.#exports;
-    const length = exports.getWitnessSize();
+    const length = this.#exports.getWitnessSize();
     // The module keeps a 4-byte index for each value.
     if (4 * length > this.memoryBytes) throw new Error("its witness is larger than its memory");
     const [wtns, start] = createWtns(this.#prime, this.#width, length);
+    if (this.path === "rewritten") this.#copyInBulk(wtns.subarray(start), length);
+    else this.#copyOneByOne(new Uint32Array(wtns.buffer, start), length);
+    return wtns;
+  }
+
+  /** By way of the library's scratch space, which the run no longer needs. */
+  #copyInBulk(target: Uint8Array, length: number): void {
+    const { start, end } = LIBRARY_MEMORY;
+    const step = Math.floor((end - start) / this.#width);
+    const batch = new Uint8Array(this.#exports.memory.buffer, start, step * this.#width);
+    for (let first = 0; first < length; first += step) {
+      const count = Math.min(step, length - first);
+      this.#exports.copyWitness(first, count, start);
+      target.set(count === step ? batch : batch.subarray(0, count * this.#width), first * this.#width);
+    }
+  }
+
+  #copyOneByOne(target: Uint32Array, length: number): void {
+    const exports = this.#exports;
     const words = this.#width / 4;
-    const target = new Uint32Array(wtns.buffer, start);
     const mailbox = new Uint32Array(exports.memory.buffer, this.#mailbox, words);
     for (let index = 0, at = 0; index < length; index++) {
       exports.getWitness(index);
       for (let word = 0; word < words; word++) target[at++] = mailbox[word] as number;
     }
-    return wtns;
   }
 
   #readMailbox(): bigint {
@@ -158,18 +188,11 @@ export class Circom2 implements Circuit {
   }
 
   #failure(code: number): Error {
-    const { signal = { name: "", values: [] }, index, trace } = this.#run;
+    const { trace } = this.#run;
     switch (code) {
-      case 1:
-        return unknownSignal(signal.name);
-      // These two come only from modules that cannot tell their signals' sizes beforehand.
-      case 2:
-      case 6:
-        return index === 0 ? unknownSignal(signal.name) : wrongLength(signal, count(index, "value"));
-      case 3:
-        return givenTwice(signal.name);
       case 4:
-        return assertionFailed(trace);
+        // Before 2.0.7 the message waits to be read.
+        return assertionFailed(this.#logsText ? trace : [this.#takeMessage()]);
       case 5:
         return refusal(
           "OUT_OF_MEMORY",

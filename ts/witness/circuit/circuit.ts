@@ -27,7 +27,7 @@ export function hashName(name: string): [number, number] {
 }
 
 export function reduce(value: bigint, prime: bigint): bigint {
-  return ((value % prime) + prime) % prime;
+  return value >= 0n && value < prime ? value : ((value % prime) + prime) % prime;
 }
 
 export function checkWidth(width: number): void {
@@ -57,9 +57,9 @@ export function unknownSignal(name: string): FrumiousError {
   return refusal("INVALID_INPUT", `The circuit has no input signal ${quote(name)}. ${remedy}`);
 }
 
-/** `expected` is a count with its noun, such as "at most 3 values". */
-export function wrongLength({ name, values }: InputSignal, expected: string): FrumiousError {
-  return refusal("INVALID_INPUT", `Signal ${quote(name)} takes ${expected}, but the input gives it ${values.length}.`);
+export function wrongLength({ name, values }: InputSignal, size: number): FrumiousError {
+  const takes = count(size, "value");
+  return refusal("INVALID_INPUT", `Signal ${quote(name)} takes ${takes}, but the input gives it ${values.length}.`);
 }
 
 export function givenTwice(name: string): FrumiousError {
@@ -67,18 +67,17 @@ export function givenTwice(name: string): FrumiousError {
 }
 
 /** The module holds only hashes of the names, so the missing one cannot be named. */
-export function missingSignal(signals: InputSignal[], expectedValues?: number): FrumiousError {
+export function missingSignal(signals: InputSignal[], expectedValues: number): FrumiousError {
   const given = count(countValues(signals), "value");
   const names =
     signals
       .slice(0, 20)
       .map(({ name }) => quote(name))
       .join(", ") + (signals.length > 20 ? ", …" : "");
-  const takes = expectedValues === undefined ? "more" : String(expectedValues);
   return refusal(
     "INVALID_INPUT",
-    `An input signal is missing${expectedValues === undefined ? " or too short" : ""}: the input has ${given}` +
-      `${names && ` (in ${names})`}, and the circuit takes ${takes}. Compare it with the inputs of the main component.`,
+    `An input signal is missing: the input has ${given}` +
+      `${names && ` (in ${names})`}, and the circuit takes ${expectedValues}. Compare it with the inputs of the main component.`,
   );
 }
 

@@ -1,10 +1,4 @@
-const PAGE_BYTES = 2 ** 16;
-
-function isBlank(words: Int32Array): boolean {
-  let bits = 0;
-  for (let i = 0; i < words.length; i++) bits |= words[i] as number;
-  return bits === 0;
-}
+import { readSections, readSegments, type Segment } from "./wasm/reader";
 
 /**
  * A fresh instance's memory. Restoring it erases a run's secrets, and keeps a signal that the next run
@@ -12,19 +6,19 @@ function isBlank(words: Int32Array): boolean {
  */
 export class MemorySnapshot {
   readonly #memory: WebAssembly.Memory;
-  readonly #pages = new Map<number, Uint8Array>();
+  readonly #segments: Segment[];
 
-  constructor(memory: WebAssembly.Memory) {
+  constructor(memory: WebAssembly.Memory, module: Uint8Array) {
     this.#memory = memory;
-    const { buffer } = memory;
-    for (let offset = 0; offset < buffer.byteLength; offset += PAGE_BYTES) {
-      if (isBlank(new Int32Array(buffer, offset, PAGE_BYTES / 4))) continue;
-      this.#pages.set(offset, new Uint8Array(buffer, offset, PAGE_BYTES).slice());
-    }
+    // Copies, so that the module's code is not kept alive with them.
+    this.#segments = readSegments(readSections(module)).map(({ address, bytes }) => ({
+      address,
+      bytes: new Uint8Array(bytes),
+    }));
   }
 
   restore(): void {
-    const bytes = new Uint8Array(this.#memory.buffer).fill(0);
-    for (const [offset, page] of this.#pages) bytes.set(page, offset);
+    const memory = new Uint8Array(this.#memory.buffer).fill(0);
+    for (const { address, bytes } of this.#segments) memory.set(bytes, address);
   }
 }
