@@ -1,9 +1,11 @@
-// Native gnark-crypto as a benchmark peer. It answers each line of its input with one line:
+// Native gnark and gnark-crypto as benchmark peers. The program answers each line of its input with one line:
 //
 //	make GROUP COUNT PREFIX   writes PREFIX.points and PREFIX.scalars, packed as for frumious/msm
 //	msm COUNT                 sums the first COUNT of them; prints the milliseconds and the packed sum in hex
 //	field WORDS OPERATION LANES ROUNDS
 //	                          takes `mul` or `square` on each of LANES values, ROUNDS times; prints likewise
+//	dense LENGTH              sets up Groth16 for a dense circuit of LENGTH constraints
+//	prove                     proves it; prints the milliseconds
 package main
 
 import (
@@ -83,6 +85,7 @@ func main() {
 	_, _, g381, h381 := bls381.Generators()
 	_, _, g377, _ := bls377.Generators()
 	var msm func(int)
+	var prove func()
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		var group, prefix, operation string
 		var count, words, lanes int
@@ -92,6 +95,14 @@ func main() {
 		}
 		if _, err := fmt.Sscanf(lines.Text(), "msm %d", &count); err == nil {
 			msm(count)
+			continue
+		}
+		if _, err := fmt.Sscanf(lines.Text(), "dense %d", &count); err == nil {
+			prove = prepareGroth16(count)
+			continue
+		}
+		if lines.Text() == "prove" {
+			prove()
 			continue
 		}
 		_, err := fmt.Sscanf(lines.Text(), "make %s %d %q", &group, &count, &prefix)

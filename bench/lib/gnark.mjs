@@ -1,4 +1,4 @@
-// Native gnark-crypto: a peer, and the source of the MSM inputs and of their expected sums.
+// Native gnark and gnark-crypto: peers, and the source of the MSM inputs and of their expected sums.
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { findProgram, root, run, toStderr } from "../../scripts/lib/shell.mjs";
@@ -6,7 +6,7 @@ import { startPeer } from "./peer.mjs";
 import { workloadsDir } from "./workloads.mjs";
 
 export function startGnark() {
-  if (!findProgram(["go"])) throw new Error("This suite measures against gnark-crypto, which needs Go. Install Go.");
+  if (!findProgram(["go"])) throw new Error("This suite measures against gnark, which needs Go. Install Go.");
   const binary = join(root, "target", "gnark-peer");
   run("go", ["build", "-o", binary, "."], { cwd: join(root, "bench/gnark"), stdio: toStderr });
   const peer = startPeer(binary);

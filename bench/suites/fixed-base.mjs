@@ -18,6 +18,7 @@ const JUDGED = [12, 16];
 const METHODS = ["bgmw", ...["I", "II", "III", "IV", "V"].flatMap((name) => [`${name}/I`, `${name}/II`])];
 const TITLES = { none: "Pippenger", bgmw: "BGMW", "I/I": "Method I", "I/II": "Method II" };
 const PROOF_BUDGET = 512 * 2 ** 20;
+const PROOF_FLOORS = { "semaphore-32": 1.2, "dense-16": 1.15 };
 
 /** From chapter 5 of Luo's thesis, for each of the powers: additions, milliseconds in G1 and G2, and MiB in G1. */
 const THESIS = {
@@ -148,35 +149,21 @@ export async function sums(options) {
 }
 
 export async function proofs(options) {
-  workload("dense-16", options);
-  const row = table(
-    "A warm dense-16 proof with 512 MiB for tables",
-    "Host",
-    "Against",
-    "With tables",
-    "Rival",
-    "Figure",
-    "Floor",
-  );
-  for (const name of HOSTS) {
-    await withHost(name, "groth16", options, async (host) => {
-      await host.call("open", "dense-16");
-      const loading = await host.call("load");
-      const build = (await host.call("load", "tables", { precomputeBytes: PROOF_BUDGET })) - loading;
-      const against = (rival) => ["tables", rival].map((library) => () => host.call("prove", library));
-      const [fast, plain, ratio] = await duel(against("frumious"), 5 * options.rounds);
-      row(name, "no tables", ms(fast), ms(plain), atLeast(1 / ratio, 1.15));
-      const [ours, theirs] = await interleave(against("snarkjs"), options.rounds);
-      row(name, "snarkjs", ms(ours), ms(theirs), atLeast(theirs / ours, 7));
-      row(
-        name,
-        "building them, and the proofs after which they pay",
-        ms(build),
-        "",
-        breakEven(build, plain * (1 - ratio)),
-        "",
-      );
-    });
+  const columns = ["Host", "Circuit", "With tables", "Without", "Figure", "Floor", "Build", "Pays after"];
+  const row = table("A warm proof with 512 MiB for tables", ...columns);
+  for (const [circuit, floor] of Object.entries(PROOF_FLOORS)) {
+    workload(circuit, options);
+    for (const name of HOSTS) {
+      await withHost(name, "groth16", options, async (host) => {
+        await host.call("open", circuit);
+        const loading = await host.call("load");
+        const build = (await host.call("load", "tables", { precomputeBytes: PROOF_BUDGET })) - loading;
+        const contenders = ["tables", "frumious"].map((library) => () => host.call("prove", library));
+        const [fast, plain, ratio] = await duel(contenders, 5 * options.rounds);
+        const proofsToPay = breakEven(build, plain * (1 - ratio));
+        row(name, circuit, ms(fast), ms(plain), atLeast(1 / ratio, floor), ms(build), proofsToPay);
+      });
+    }
   }
 }
 

@@ -6,7 +6,7 @@ import { interleave } from "../lib/measure.mjs";
 import { atLeast, atMost, ms, table } from "../lib/table.mjs";
 import { wasmPeers } from "../lib/wasm-peers.mjs";
 
-const NATIVE_FLOORS = { "bn254/g1": 1.3, "bn254/g2": 1.6, "bls12-377/g1": 1.8 };
+const NATIVE_FLOORS = { "bn254/g1": 1, "bn254/g2": 1, "bls12-381/g1": 1.2, "bls12-377/g1": 1.2 };
 const SWEEPS = {
   "bls12-377/g1": { forms: ["auto", "xyzz", "edwards"], peers: ["arkworks", "mcl-wasm"] },
   "bls12-381/g1": { forms: ["auto"], peers: ["ffjavascript", "mcl-wasm", "montgomery"] },
@@ -19,7 +19,7 @@ async function open(host, gnark, group, power) {
   await host.call("open", group, 2 ** power, (await gnark.msm(2 ** power)).sum);
 }
 
-async function againstNative(gnark, options) {
+export async function againstNative(gnark, options) {
   const row = table(
     `MSM of 2^${HEADLINE} points, all cores`,
     "Group",

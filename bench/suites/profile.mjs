@@ -5,7 +5,7 @@ import { replay, totalTime } from "../lib/replay.mjs";
 import { atLeast, ms, percent, table } from "../lib/table.mjs";
 import { workload } from "../lib/workloads.mjs";
 
-const CIRCUITS = ["semaphore-32", "sha256", "dense-16"];
+const CIRCUITS = ["semaphore-32", "sha256", "pedersen-mimc", "dense-16"];
 const PHASES = ["constraints", "ntt", "quotient", "msm-a", "msm-b", "msm-c-h", "blinding", "verification"];
 const THREADS = [8, 16];
 /** By vector instructions, the product is 45% of a multiplication and the reduction the rest. */
