@@ -7,7 +7,9 @@ import { ensureDependencies } from "./lib/dependencies.mjs";
 import { main, root, run, runTool } from "./lib/shell.mjs";
 import { toolchainEnv } from "./lib/toolchain.mjs";
 
-const cargo = (...args) => run(process.execPath, ["scripts/cargo.mjs", ...args]);
+const cargoWith = (env, ...args) =>
+  run(process.execPath, ["scripts/cargo.mjs", ...args], { env: { ...process.env, ...env } });
+const cargo = (...args) => cargoWith({}, ...args);
 const packages = (...names) => names.map((name) => `--package=frumious-${name}`);
 const ARITHMETIC = packages("field", "curve", "edwards", "msm", "pmns", "poly", "snark", "formats", "ceremony");
 const DENY_WARNINGS = ["--", "-D", "warnings"];
@@ -41,6 +43,7 @@ const STAGES = {
     const files = readdirSync(join(root, "rust"), { recursive: true }).filter((name) => name.endsWith(".rs"));
     cargo("fmt", "--all", "--check", "--", ...files.map((name) => join("rust", name)));
     cargo("clippy", "--workspace", "--all-targets", ...DENY_WARNINGS);
+    cargoWith({ RUSTDOCFLAGS: "-D warnings" }, "doc", "--workspace", "--no-deps");
     cargo("clippy", ...packages("parity"), "--features=program", ...DENY_WARNINGS);
     cargo("--simd", "clippy", ...ARITHMETIC, ...packages("points"), "--lib", "--tests", ...DENY_WARNINGS);
     cargo("--simd", "clippy", ...packages("counts", "probe", "pmns-bench"), "--lib", ...DENY_WARNINGS);
@@ -49,7 +52,12 @@ const STAGES = {
     }
   },
   rust: () => cargo("test", "--workspace"),
-  "rust-wasm": () => cargo("--simd", "test", ...ARITHMETIC, "--tests"),
+  "rust-wasm"() {
+    cargo("--simd", "test", ...ARITHMETIC, "--tests");
+    // Node has relaxed SIMD without a flag from version 21.
+    const NODE_ARGS = parseInt(process.versions.node) < 21 ? "--experimental-wasm-relaxed-simd" : "";
+    cargoWith({ NODE_ARGS }, "--simd", "test", ...packages("field"), "--features=kernel-fma", "--test=prime");
+  },
   parity: () => run(process.execPath, ["tests/parity/run.mjs"]),
   node: () => runTool("vitest", ["run"]),
   browser: () => runTool("playwright", ["test", "--project=browser"]),

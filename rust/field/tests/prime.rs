@@ -136,7 +136,8 @@ fn storage<F: PrimeField>() {
 }
 
 macro_rules! suite {
-    ($($name:ident: $hex:literal,)*) => {$(
+    ($($(#[$only:meta])* $name:ident: $hex:literal,)*) => {$(
+        $(#[$only])*
         mod $name {
             use super::{prime_field, test};
             prime_field!(F, Modulus, $hex);
@@ -156,7 +157,10 @@ suite! {
     bn254_scalar: "30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001",
     // Room for the no-carry multiplication, but not for the no-carry squaring.
     bls12_381_scalar: "73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001",
+    // The FMA kernel is measured on fields of four words.
+    #[cfg(not(feature = "kernel-fma"))]
     bls12_381_base: "1a0111ea397fe69a4b1ba7b6434bacd764774b84f38512bf6730d2a0f6b0f6241eabfffeb153ffffb9feffffffffaaab",
+    #[cfg(not(feature = "kernel-fma"))]
     bls12_377_base: "1ae3a4617c510eac63b05c06ca1493b1a22d9f300f5138f1ef3622fba094800170b5d44300000008508c00000000001",
     // Room for neither: plain CIOS.
     brainpool_p256: "a9fb57dba1eea9bc3e660a909d838d726e3bf623d52620282013481d1f6e5377",

@@ -1,4 +1,4 @@
-//! The WebAssembly exports behind the npm package. Everything long is a [`job::Job`], which JavaScript drives.
+//! The WebAssembly exports behind the npm package. Everything long is a `Job`, which JavaScript drives.
 
 #![cfg(target_family = "wasm")]
 

@@ -1,0 +1,157 @@
+//! The targets. The files in `seeds` are circom's and snarkjs's, for `seeds/circuit.circom`.
+
+use ark_ec::AffineRepr;
+use ark_serialize::CanonicalSerialize;
+use frumious_curve::{
+    Curve, bls12_377,
+    bn254::{self, Fr},
+};
+use frumious_edwards::{Bandersnatch, EdwardsCurve, Group, OnWeierstrass, law::Best};
+use frumious_field::{Integer, Uint};
+use frumious_formats::{
+    Code, Error,
+    arkworks::ArkworksFile,
+    eip4844::{self, SetupFile},
+    packed::Packed,
+    plain,
+    ptau::{PtauFile, read_polynomial},
+    r1cs::R1csFile,
+    wtns::WitnessFile,
+    zkey::{PlonkFile, ZkeyFile},
+};
+use frumious_snark::{
+    PairingCurve,
+    family::{Bls12_377, Bn254, G1Point, G2Point},
+    groth16, plonk,
+};
+use frumious_work::{Control, Shard, Work, block_on};
+
+/// A line for each target: its name, its mutants in CI, its seed, and the parsing, which may await and use `?`.
+macro_rules! targets {
+    (|$bytes:ident, $work:ident| $($name:ident, $mutants:literal, $seed:expr => $parse:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            let parse = async |$bytes: &[u8], $work: Work<'_>| -> Result<(), Error> {
+                let (_work, _parsed) = ($work, $parse);
+                Ok(())
+            };
+            let run = |bytes: &[u8]| block_on(parse(bytes, Control::new(1).work())).map_err(|error| error.message);
+            frumious_fuzz::fuzz(stringify!($name), &$seed[..], $mutants, &run);
+        }
+    )*};
+}
+
+const R1CS: &[u8] = include_bytes!("../seeds/circuit.r1cs");
+const WTNS: &[u8] = include_bytes!("../seeds/witness.wtns");
+const ZKEY: &[u8] = include_bytes!("../seeds/groth16.zkey");
+const PLONK_ZKEY: &[u8] = include_bytes!("../seeds/plonk.zkey");
+const PTAU: &[u8] = include_bytes!("../seeds/powers.ptau");
+const SIGNALS: usize = 5;
+const WHOLE: Shard = Shard::WHOLE;
+
+targets! { |bytes, work|
+    wtns, 20000, WTNS => WitnessFile::open(bytes).await?.read::<Fr>(SIGNALS, "key", work).await?;
+    wtns_of_any_field, 20000, WTNS => WitnessFile::open(bytes).await?.append_values(&mut Vec::new()).await?;
+    r1cs, 12000, R1CS => R1csFile::open(bytes).await?.read::<Fr>(work).await?;
+    zkey, 4000, ZKEY => prove(ZkeyFile::open(bytes).await?.read(WHOLE, work).await?, work).await?;
+    plonk_zkey, 4000, PLONK_ZKEY => plonk_key(PlonkFile::open(bytes).await?, work).await?;
+    ptau, 1200, PTAU => powers(PtauFile::open(bytes, None, None).await?, work).await?;
+    arkworks_key, 1200, arkworks_seed() =>
+        ArkworksFile::<Bn254, _>::open(bytes, R1csFile::open(R1CS).await?).await?.read(WHOLE, work).await?;
+    polynomial, 4000, [7; 5 * 32] => read_polynomial::<Bn254>(bytes, 6).await?;
+    packed_g1, 4000, g1::<Bn254>(5) => packed::<bn254::G1>(false).read(bytes, work).await?;
+    packed_g2, 1200, g2(2) => packed::<bn254::G2>(false).read(bytes, work).await?;
+    packed_edwards, 1200, edwards_seed() => packed::<bls12_377::G1>(true).read_edwards(bytes, work).await?;
+    packed_twisted, 1200, twisted_seed() =>
+        Packed::<OnWeierstrass<Bandersnatch>>::twisted(true, true, 0)?.read(bytes, work).await?;
+    packed_scalars, 4000, [0xf7; 3 * 32] => packed::<bn254::G1>(false).read_scalars(bytes, 3).await?;
+    edwards_point, 1200, encoded_seed() =>
+        some(bytes.try_into().ok().and_then(|bytes| bandersnatch().decode(bytes).ok()))?;
+    verifying_key, 1200, [g1::<Bn254>(1), g2(3), g1::<Bn254>(3)].concat() =>
+        some(groth16::Verifier::<Bn254>::new(some(plain::decode_verifying_key(bytes))?).ok())?;
+    proof, 1200, [g1::<Bn254>(1), g2(1), g1::<Bn254>(1)].concat() =>
+        some(plain::take_proof::<Bn254>(&mut { bytes }))?.is_well_formed();
+    plonk_verifying_key, 1200, plonk_key_seed() =>
+        some(plonk::Verifier::new(some(plain::decode_plonk_key::<Bn254>(bytes))?).ok())?;
+    plonk_proof, 4000, [g1::<Bn254>(9), vec![7; 6 * 32]].concat() => some(plain::decode_plonk_proof::<Bn254>(bytes))?;
+    blob_points, 1200, eip4844::encode_point(&AffineRepr::generator()).repeat(2) =>
+        eip4844::decode_points(bytes, &|_| "It".into())?;
+    blob, 400, [7; eip4844::BLOB_BYTES] => eip4844::decode_blob(some(bytes.get(..eip4844::BLOB_BYTES))?, "it")?;
+    trusted_setup, 200, setup_seed() => SetupFile::open(bytes, WHOLE, 1).await?;
+}
+
+fn some<T>(value: Option<T>) -> Result<T, Error> {
+    value.ok_or_else(|| Error::new(Code::InvalidArgument, "refused"))
+}
+
+/// A key that is accepted must also be safe to prove with.
+async fn prove(key: groth16::ProvingKey<Bn254>, work: Work<'_>) -> Result<(), Error> {
+    let witness = WitnessFile::open(WTNS).await?.read(key.shape.signals, "key", work).await?;
+    key.prove(&witness, &groth16::Blinders::random()?, true, work).await?;
+    Ok(())
+}
+
+async fn plonk_key(mut file: PlonkFile<'_, Bn254, [u8]>, work: Work<'_>) -> Result<(), Error> {
+    file.read_powers(WHOLE, work).await?;
+    file.read_key(work).await.map(drop)
+}
+
+async fn powers(mut file: PtauFile<'_, Bn254, [u8]>, work: Work<'_>) -> Result<(), Error> {
+    file.read_key(WHOLE, work).await?;
+    file.read_powers(work).await.map(drop)
+}
+
+fn packed<C: Curve>(is_edwards: bool) -> Packed<C> {
+    Packed::new(true, is_edwards, 0).unwrap()
+}
+
+fn bandersnatch() -> Group<Best<Bandersnatch>> {
+    Group::default()
+}
+
+fn g1<E: PairingCurve>(count: usize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    plain::write_point(&mut bytes, &G1Point::<E>::generator());
+    bytes.repeat(count)
+}
+
+fn g2(count: usize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    plain::write_point(&mut bytes, &G2Point::<Bn254>::generator());
+    bytes.repeat(count)
+}
+
+/// Generators throughout, for the circuit's two public signals and its domain of 8.
+fn arkworks_seed() -> Vec<u8> {
+    let (g, h, mut bytes) = (G1Point::<Bn254>::generator(), G2Point::<Bn254>::generator(), Vec::new());
+    let queries = (vec![g; SIGNALS], vec![g; SIGNALS], vec![h; SIGNALS], vec![g; 7], vec![g; SIGNALS - 3]);
+    ((g, h, h, h, vec![g; 3]), g, g, queries).serialize_compressed(&mut bytes).unwrap();
+    bytes
+}
+
+fn edwards_seed() -> Vec<u8> {
+    let (reader, points) = (packed::<bls12_377::G1>(false), g1::<Bls12_377>(2));
+    reader.encode_edwards(&block_on(reader.read_edwards(&points[..], Control::new(1).work())).unwrap(), 2)
+}
+
+fn twisted_seed() -> Vec<u8> {
+    let coordinates = Bandersnatch::GENERATOR.map(Uint::<4>::from_hex);
+    coordinates.iter().flat_map(Integer::le_bytes).collect::<Vec<_>>().repeat(2)
+}
+
+/// The generator's `y`. With either sign of `x`, it is a point of the subgroup.
+fn encoded_seed() -> Vec<u8> {
+    twisted_seed()[32..64].to_vec()
+}
+
+fn plonk_key_seed() -> Vec<u8> {
+    let control = Control::new(1);
+    let mut file = block_on(PlonkFile::<Bn254, _>::open(PLONK_ZKEY)).unwrap();
+    plain::encode_plonk_verifier(&block_on(file.read_verifier(control.work())).unwrap())
+}
+
+/// The text alone is parsed, so any digits serve. `blob_points` has the points.
+fn setup_seed() -> Vec<u8> {
+    let line = |bytes: usize| "a7".repeat(bytes) + "\n";
+    format!("4096\n65\n{}{}", line(48).repeat(4096), line(96).repeat(65)).into_bytes()
+}
