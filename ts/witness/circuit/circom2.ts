@@ -18,6 +18,7 @@ import {
 import { InputTable } from "./input-table";
 import { HEADER_BYTES, headerOf, LIBRARY_MEMORY } from "./layout";
 import { MemorySnapshot } from "./snapshot";
+import type { Segment } from "./wasm/reader";
 
 const MAX_MESSAGE_LENGTH = 4096;
 const MAX_TRACE_LINES = 64;
@@ -60,7 +61,7 @@ export class Circom2 implements Circuit {
   readonly #inputTable: InputTable | undefined;
   #run: Run = { log: undefined, logPieces: [], trace: [] };
 
-  constructor(module: WebAssembly.Module, bytes: Uint8Array, path: Circuit["path"]) {
+  constructor(module: WebAssembly.Module, segments: Segment[], path: Circuit["path"]) {
     this.path = path;
     const runtime = {
       exceptionHandler: (code: number) => {
@@ -80,7 +81,8 @@ export class Circom2 implements Circuit {
     };
     this.#logsText = WebAssembly.Module.imports(module).some(({ name }) => name === "writeBufferMessage");
     const exports = (this.#exports = new WebAssembly.Instance(module, { runtime }).exports as unknown as Exports);
-    this.#snapshot = new MemorySnapshot(exports.memory, bytes);
+    this.#snapshot = new MemorySnapshot(exports.memory, segments);
+    if (path === "rewritten") this.#snapshot.write();
     this.#width = 4 * exports.getFieldNumLen32();
     checkWidth(this.#width);
     this.#mailbox = exports.getSharedRWMemoryStart() >>> 0;

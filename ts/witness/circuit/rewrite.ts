@@ -45,8 +45,15 @@ function convertFirstSignal(segments: Segment[]): void {
   viewOf(one.bytes).setBigInt64(0, 1n, true);
 }
 
-/** Undefined, or an exception, if the module is not recognised. The result also exports `copyWitness`. */
-export function rewrite(module: Uint8Array): Uint8Array<ArrayBuffer> | undefined {
+export interface Rewritten {
+  /** It also exports `copyWitness`. */
+  module: Uint8Array<ArrayBuffer>;
+  /** What its memory must start with. Inside the module, these megabytes would be copied twice more. */
+  segments: Segment[];
+}
+
+/** Undefined, or an exception, if the module is not recognised. */
+export function rewrite(module: Uint8Array): Rewritten | undefined {
   const original = readSections(module);
   const known = interfaceOf(original);
   if (!known) return undefined;
@@ -74,7 +81,7 @@ export function rewrite(module: Uint8Array): Uint8Array<ArrayBuffer> | undefined
     at: circuit.bytes.byteOffset + circuit.at,
     out: code,
     tables,
-    nextTable: segments.length,
+    nextTable: 0,
     imports: known.imports,
     constantsAddress: constants.address,
     constantsLength: constants.bytes.length,
@@ -122,13 +129,10 @@ export function rewrite(module: Uint8Array): Uint8Array<ArrayBuffer> | undefined
         ];
       }
       case SECTION.data:
-        return section(
-          id,
-          ...extended(contents, now("nextTable") - segments.length, bytes.subarray(tables, now("tables"))),
-        );
+        return section(id, leb(now("nextTable")), bytes.subarray(tables, now("tables")));
       default:
         return section(id, contents);
     }
   });
-  return join([module.subarray(0, PREAMBLE_BYTES), ...pieces]);
+  return { module: join([module.subarray(0, PREAMBLE_BYTES), ...pieces]), segments };
 }

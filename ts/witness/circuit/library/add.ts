@@ -4,6 +4,7 @@ import {
   differenceOf,
   finish,
   finishSmall,
+  holderOf,
   isSmall,
   loadWord,
   type Operator,
@@ -59,7 +60,11 @@ function comparison(compare: (a: Code, b: Code) => Code): Operator {
         leaveIf(i64.ne(a.header, b.header)),
       ]);
       return [
-        block(leaveIf(i32.or(isSmall(a.header), i64.lt(i64.xor(a.header, b.header), 0))), fromTheTop),
+        block(
+          leaveIf(i32.or(isSmall(a.header), i64.lt(i64.xor(a.header, b.header), 0))),
+          [a, b].map((operand) => operand.address.set(holderOf(operand))),
+          fromTheTop,
+        ),
         finishSmall(result, value(a.header, b.header)),
       ];
     },

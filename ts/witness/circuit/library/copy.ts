@@ -1,22 +1,26 @@
 // Moving elements, which is most of what a circuit's code does.
 import { ELEMENT_BYTES, MAILBOX, OUR_FUNCTIONS } from "../layout";
-import { type Code, i32, i64, type Local, OP, TYPE, when, whileTrue } from "../wasm/code";
-import { finishSmall, isSmall, loadWord, residueOf, storeWords, UNCONVERTED, unaryRoutine, words } from "./element";
+import { block, type Code, i32, i64, leaveIf, type Local, OP, times, TYPE, when, whileTrue } from "../wasm/code";
+import { finishSmall, isSmall, lenderOf, loadWord, residueOf, storeWords, UNCONVERTED, unaryRoutine, words } from "./element";
 import type { Routine, Scope } from "./routine";
 import { convertConstant } from "./product";
 
 const advance = (address: Local, bytes = ELEMENT_BYTES): Code => address.set(i32.add(address, bytes));
 const repeat = (count: Local, ...body: Code[]): Code => whileTrue(count, ...body, count.set(i32.sub(count, 1)));
 
+/** A loop of `count` steps that are so short that its own work would show. */
+function inBatches(count: Local, step: (i: number) => Code, moveOn: (size: number) => Code): Code {
+  return [8, 1].map((size) => whileTrue(i32.geU(count, size), times(size, step), moveOn(size), advance(count, -size)));
+}
+
 /** Copies all but the header, which is in `header` before and after. */
 function copyWords(scope: Scope, target: Local, source: Local, header: Local): Code {
-  return when(
-    i32.eqz(isSmall(header)),
+  const own = words((i) => loadWord(source, i));
+  return block(
+    leaveIf(lenderOf(header)),
+    leaveIf(isSmall(header)),
     when(i64.eq(header, UNCONVERTED), scope.call(convertConstant, source), header.set(i64.load(source))),
-    storeWords(
-      target,
-      words((i) => loadWord(source, i)),
-    ),
+    storeWords(target, own),
   );
 }
 
@@ -40,21 +44,23 @@ export const copyMany: Routine = {
 /** (target, a small value, count) */
 export const fill: Routine = {
   params: [TYPE.i32, TYPE.i64, TYPE.i32],
-  body: (_, target: Local, value: Local, count: Local) => repeat(count, i64.store(target, value), advance(target)),
+  body: (_, target: Local, value: Local, count: Local) => inBatches(count, (i) => i64.store(target, value, ELEMENT_BYTES * i), (size) => advance(target, ELEMENT_BYTES * size)),
 };
 
-/** (target, a list of addresses, count). The list may lie at the end of the target, which overtakes it only at the last. */
+/**
+ * (target, a list of addresses, count), for constants that can all lend their words. The list may lie at the end of
+ * the target, which overtakes it only at the last.
+ */
 export const gather: Routine = {
   params: [TYPE.i32, TYPE.i32, TYPE.i32],
   body(scope, target: Local, list: Local, count: Local) {
-    const source = scope.local(TYPE.i32);
-    return repeat(
-      count,
-      source.set(i32.load(list)),
-      copyElement(scope, target, source),
-      advance(target),
-      advance(list, 4),
-    );
+    const [source, header] = [scope.local(TYPE.i32), scope.local()];
+    const step = (i: number) => [
+      [source.set(i32.load(list, 4 * i)), header.set(i64.load(source))],
+      when(i64.eq(header, UNCONVERTED), scope.call(convertConstant, source), header.set(i64.load(source))),
+      i64.store(target, header, ELEMENT_BYTES * i),
+    ];
+    return inBatches(count, step, (size) => [advance(target, ELEMENT_BYTES * size), advance(list, 4 * size)]);
   },
 };
 

@@ -6,6 +6,7 @@
 // - a header compares with a small value as its own value does, and only zero has the header 0;
 // - a sum of headers is small only if both were;
 // - an element's first four bytes are its value as an index.
+// A long constant also has its own address in its header. A copy of it is that header alone, and borrows the words.
 import { HEADER_BYTES, NEGATIVE, POSITIVE, SMALL_LIMIT } from "../layout";
 import { type Code, i32, i64, type Local, otherwise, returns, times, TYPE, type Value, when } from "../wasm/code";
 import type { Routine, Scope } from "./routine";
@@ -13,10 +14,15 @@ import type { Routine, Scope } from "./routine";
 export const WORDS = 4;
 
 /** The header of a long constant that is still as circom wrote it, times 2^256. It is converted before its first use. */
-export const UNCONVERTED = POSITIVE + (1n << 32n);
+export const UNCONVERTED = POSITIVE + (1n << 59n);
+
+/** An address that is a multiple of 4 and below 2^29 fits into bits 32 to 58 of a header. */
+export const LENDER = { mask: 0x1ffffffc, shift: 30 };
+/** Zero if the element has its own words. */
+export const lenderOf = (header: Code): Code => i32.and(i32.fromI64(i64.shrU(header, LENDER.shift)), LENDER.mask);
 
 /** Where circom's library had its own scratch space. All of it starts as zero. */
-export const SCRATCH = { factor: 1024, base: 1064, power: 1104, dividend: 1200, divisor: 1280, quotient: 1320 };
+export const SCRATCH = { factor: 1024, base: 1064, power: 1104, dividend: 1200, divisor: 1280, quotient: 1320, euclid: { g: 1360, e: 1432, f: 1504, d: 1648 } };
 
 export const isSmall = (header: Code): Code => i64.ltU(i64.add(header, SMALL_LIMIT), 2n * SMALL_LIMIT);
 
@@ -40,13 +46,17 @@ export interface Operand {
   header: Local;
 }
 
+/** The element that has a long one's words. */
+export const holderOf = ({ address, header }: Operand): Code => i32.select(lenderOf(header), lenderOf(header), address);
+
 /** Variables for an element's residue, and the code that fills them. */
 export function residueOf(scope: Scope, { address, header }: Operand): [Words, Code] {
   const [residue, prime] = [words(() => scope.local()), wordsOf(scope.prime)];
   const fromSmall = (i: number) => i64.add(i64.and(i64.shr(header, 63), prime[i] as bigint), ...(i ? [] : [header]));
   const fill = (word: (i: number) => Code) => residue.map((target, i) => target.set(word(i)));
-  const fromLong = (i: number) => loadWord(address, i);
-  return [residue, when(isSmall(header), fill(fromSmall), otherwise, fill(fromLong))];
+  const holder = scope.local(TYPE.i32);
+  const fromLong = [holder.set(holderOf({ address, header })), fill((i) => loadWord(holder, i))];
+  return [residue, when(isSmall(header), fill(fromSmall), otherwise, fromLong)];
 }
 
 /** New variables for a + b modulo 2^256, and the code that fills them. */

@@ -1,84 +1,102 @@
 // Division in the field. The inverse of zero is zero, as it is in circom.
-import { type Code, discard, i32, i64, type Local, returns, times, TYPE, when, whileTrue } from "../wasm/code";
+import { type Code, discard, f64, i32, i64, type Local, otherwise, returns, times, TYPE, type Value, when, whileTrue } from "../wasm/code";
 import { finish, finishSmall, operator, residueOf, SCRATCH, unaryRoutine, WORD_PARAMS, words } from "./element";
-import type { Routine } from "./routine";
-import { constantLimbs, finishColumns, LIMB_BITS, LIMB_MASK, LIMBS, limbsOf } from "./limbs";
+import { constantLimbs, finishColumns, LIMB_BITS, LIMBS, limbsOf } from "./limbs";
 import { multiply } from "./multiply";
+import type { Routine } from "./routine";
 
 /** Sets each variable to its value, all of which are worked out first. */
 function assign(...pairs: [Local, Code][]): Code {
   return [pairs.map(([, value]) => value), pairs.map(([target]) => target.set([])).reverse()];
 }
 
+const LIMB_BYTES = 8;
+const loadLimb = (number: Value, i: number) => i64.load(number, LIMB_BYTES * i);
+const storeLimb = (number: Value, i: number, limb: Value) => i64.store(number, limb, LIMB_BYTES * i);
+
 /**
- * (result, a residue x other than 0), by the division steps of Bernstein and Yang, "Fast constant-time gcd computation
- * and modular inversion", here in variable time. From f = p and g = x they reach f = ±1 and g = 0, while d x = f and
- * e x = g modulo p. A round finds 29 steps from the lowest limbs alone, as a matrix (u v; q r), and applies that.
- * It adds at most p to the size of d and e, and there are at most 26 rounds.
+ * (a, b, u, v, s, t): makes two numbers in memory u a + v b and s a + t b. The factors are at most 2^32 in size.
+ * The limbs that it writes are from -2^28 to 2^28, so that a number of either sign starts with zeros.
+ */
+const combine: Routine = {
+  params: [TYPE.i32, TYPE.i32, ...WORD_PARAMS],
+  body(scope, a: Local, b: Local, u: Local, v: Local, s: Local, t: Local) {
+    const [x, y, sum] = [scope.local(), scope.local(), scope.local()];
+    const row = (target: Local, left: Local, right: Local) => {
+      const carry = scope.local();
+      return (i: number) => [
+        sum.set(i64.add(i64.mul(left, x), i64.mul(right, y), carry)),
+        carry.set(i64.shr(i64.add(sum, 2 ** (LIMB_BITS - 1)), LIMB_BITS)),
+        storeLimb(target, i, i64.sub(sum, i64.shl(carry, LIMB_BITS))),
+      ];
+    };
+    const [first, second] = [row(a, u, v), row(b, s, t)];
+    return times(LIMBS, (i) => [x.set(loadLimb(a, i)), y.set(loadLimb(b, i)), first(i), second(i)]);
+  },
+};
+
+/** Half of the precision of a float: further steps would work on rounding errors. */
+const MAX_FACTOR = 2 ** 26;
+
+/**
+ * (result, a residue x other than 0), by Euclid's algorithm with nearest quotients. From f = p and g = x it reaches
+ * f = ±1 and g = 0, while d x = f and e x = g modulo p. As in Lehmer's method, a round finds about ten steps from
+ * approximations alone, and applies them as one matrix. Any such matrix keeps those equations, so a quotient that is
+ * off costs only time. As d g - e f = ±p, and the last round is exact, d ends within a small multiple of p.
  */
 const invertLong: Routine = {
   params: [TYPE.i32, ...WORD_PARAMS],
   result: TYPE.i64,
   body(scope, result: Local, ...x) {
-    const [g, split] = limbsOf(scope, x);
-    const [f, d, e] = [scope.locals(LIMBS), scope.locals(LIMBS), scope.locals(LIMBS)];
-    const [u, v, q, r] = words(() => scope.local());
-    const [lowF, lowG, delta, steps] = words(() => scope.local());
-    const [zeros, factor] = [scope.local(), scope.local()];
+    const { f, g, d, e } = SCRATCH.euclid;
+    const [limbs, split] = limbsOf(scope, x);
     const prime = constantLimbs(scope.prime);
-    const minus = (value: Code) => i64.sub(0, value);
+    const float = () => scope.local(TYPE.f64);
+    const [a, b, quotient, nextS, nextT] = [float(), float(), float(), float(), float()];
+    const [u, v, s, t] = words(float);
+    const shift = scope.local(TYPE.i32);
+    const approximate = (number: number) =>
+      f64.add(...times(LIMBS, (i) => f64.mul(f64.fromI64(loadLimb(number, i)), 2 ** (LIMB_BITS * i))));
+    const less = (value: Local, other: Local) => f64.sub(value, f64.mul(quotient, other));
+    const apply = (offset: Value, ...matrix: Value[]) => [
+      scope.call(combine, i32.add(f, offset), g, ...matrix),
+      scope.call(combine, i32.add(d, offset), e, ...matrix),
+    ];
 
-    const halve = [
-      zeros.set(i64.ctz(i64.or(lowG, i64.shl(1, steps)))),
-      [lowG.set(i64.shr(lowG, zeros)), u.set(i64.shl(u, zeros)), v.set(i64.shl(v, zeros))],
-      [delta.set(i64.add(delta, zeros)), steps.set(i64.sub(steps, zeros))],
-    ];
-    const swap = (first: Local, second: Local) => assign([first, second], [second, minus(first)]);
-    const addMultiple = (target: Local, source: Local) => target.set(i64.add(target, i64.mul(source, factor)));
-    // No swap can come within the next 1 - delta steps, so up to six are taken at once: f (f² - 2) is -1/f modulo 64.
-    const cancelLowBits = [
-      factor.set(i64.sub(1, delta)),
-      factor.set(i64.sub(i64.shl(1, i64.select(i64.lt(factor, steps), factor, steps)), 1)),
-      factor.set(i64.and(i64.mul(i64.sub(i64.mul(lowF, lowF), 2), lowF, lowG), i64.and(factor, 63))),
-      [addMultiple(lowG, lowF), addMultiple(q, u), addMultiple(r, v)],
-    ];
-    const findMatrix = [
-      [u.set(1), v.set(0), q.set(0), r.set(1), steps.set(LIMB_BITS), lowF.set(f[0] as Local), lowG.set(g[0] as Local)],
+    // Once b is zero, the factors are infinite or no numbers.
+    const severalSteps = [
+      [u.set(1), v.set(0), s.set(0), t.set(1)],
       whileTrue(
-        [halve, i32.fromI64(steps)],
-        when(i64.gt(delta, 0), delta.set(minus(delta)), swap(lowF, lowG), swap(u, q), swap(v, r)),
-        cancelLowBits,
+        [
+          [quotient.set(f64.nearest(f64.div(a, b))), nextS.set(less(u, s)), nextT.set(less(v, t))],
+          f64.lt(f64.add(f64.abs(nextS), f64.abs(nextT)), MAX_FACTOR + 2),
+        ],
+        assign([a, b], [b, less(a, b)], [u, s], [v, t], [s, nextS], [t, nextT]),
       ),
+      apply(0, ...[u, v, s, t].map(i64.fromF64)),
     ];
-
-    // Each prime is 1 modulo 2^28, and so its own inverse modulo 2^29.
-    const negatedInverse = -(prime[0] as number);
-    /** (a, b) = (u a + v b, q a + r b) / 2^29. Modulo p, a multiple of p first makes each divisible. */
-    const applyMatrix = (a: Local[], b: Local[], modular: boolean): Code => {
-      const row = (limbs: Local[], left: Local, right: Local) => ({
-        limbs,
-        sum: scope.local(),
-        multiple: scope.local(),
-        term: (i: number) => i64.add(i64.mul(left, a[i] as Local), i64.mul(right, b[i] as Local)),
-      });
-      const rows = [row(a, u, v), row(b, q, r)];
-      const columns = times(LIMBS, (i) =>
-        rows.map(({ limbs, sum, multiple, term }) => [
-          sum.set(i === 0 ? term(i) : i64.add(i64.shr(sum, LIMB_BITS), term(i))),
-          modular && i === 0 ? multiple.set(i64.and(i64.mul(sum, negatedInverse), LIMB_MASK)) : [],
-          modular ? sum.set(i64.add(sum, i64.mul(multiple, prime[i] as number))) : [],
-          limbs[i - 1]?.set(i64.and(sum, LIMB_MASK)) ?? [],
-        ]),
-      );
-      return [columns, rows.map(({ limbs, sum }) => (limbs.at(-1) as Local).set(i64.shr(sum, LIMB_BITS)))];
-    };
-
+    // A large quotient is taken off from the top. The limbs above f and d are zero.
+    const partOfOneStep = [
+      shift.set(0),
+      whileTrue(
+        f64.lt(2 ** 32, f64.abs(quotient)),
+        [quotient.set(f64.mul(quotient, 2 ** -LIMB_BITS)), shift.set(i32.add(shift, LIMB_BYTES))],
+      ),
+      apply(shift, 1, i64.sub(0, i64.fromF64(f64.nearest(quotient))), 0, 1),
+    ];
     return [
-      [split, f.map((limb, i) => limb.set(prime[i] as number)), (e[0] as Local).set(1), delta.set(1)],
-      whileTrue(i64.ne(i64.or(...g), 0), findMatrix, applyMatrix(f, g, false), applyMatrix(d, e, true)),
-      factor.set(i64.or(i64.shr(f.at(-1) as Local, 63), 1)),
-      d.map((limb, i) => limb.set(i64.add(i64.mul(limb, factor), 32 * (prime[i] as number)))),
-      finishColumns(scope, result, d),
+      split,
+      limbs.map((limb, i) => [
+        [storeLimb(f, i, prime[i] as number), storeLimb(g, i, limb)],
+        [storeLimb(d, i, 0), storeLimb(e, i, Number(i === 0))],
+      ]),
+      whileTrue(
+        [a.set(approximate(f)), b.set(approximate(g)), f64.ne(b, 0)],
+        quotient.set(f64.div(a, b)),
+        when(f64.lt(f64.abs(quotient), MAX_FACTOR), severalSteps, otherwise, partOfOneStep),
+      ),
+      limbs.map((limb, i) => limb.set(i64.add(i64.mul(loadLimb(d, i), loadLimb(f, 0)), 1024 * (prime[i] as number)))),
+      finishColumns(scope, result, limbs),
     ];
   },
 };

@@ -1,7 +1,7 @@
 // Products of residues. They are kept as they are, not in Montgomery form, so that a circuit's comparisons, shifts and
 // integer divisions need no conversion, and short operands make short products.
-import { type Code, discard, i64, type Local, times, TYPE, when } from "../wasm/code";
-import { loadWord, UNCONVERTED, words, wordsOf } from "./element";
+import { type Code, i32, i64, type Local, times, TYPE, when } from "../wasm/code";
+import { isSmall, LENDER, loadWord, UNCONVERTED, words, wordsOf } from "./element";
 import type { Routine, Scope } from "./routine";
 import { carry, constantLimbs, finishColumns, LIMB_BITS, LIMBS, limbsOf } from "./limbs";
 
@@ -44,6 +44,13 @@ export function divideByRadix(scope: Scope, result: Local | number, source: Loca
 /** (constant): converts it in place, unless that is done. Most of a module's constants are never used. */
 export const convertConstant: Routine = {
   params: [TYPE.i32],
-  body: (scope, constant: Local) =>
-    when(i64.eq(i64.load(constant), UNCONVERTED), discard(divideByRadix(scope, constant, constant))),
+  body(scope, constant: Local) {
+    const header = scope.local();
+    const canLend = i32.and(i32.eqz(isSmall(header)), i32.eqz(i32.and(constant, ~LENDER.mask)));
+    return when(
+      i64.eq(i64.load(constant), UNCONVERTED),
+      header.set(divideByRadix(scope, constant, constant)),
+      when(canLend, i64.store(constant, i64.or(header, i64.shl(i64.fromU32(constant), LENDER.shift)))),
+    );
+  },
 };

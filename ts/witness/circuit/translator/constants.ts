@@ -1,6 +1,6 @@
 // The circuit's constants, which are known while its code is translated.
 import { ELEMENT_BYTES, POSITIVE } from "../layout";
-import { UNCONVERTED } from "../library/element";
+import { LENDER, UNCONVERTED } from "../library/element";
 import { i32, i64, type Local, otherwise, returns, TYPE, typed, when, whileTrue } from "../wasm/code";
 import { isConstant, offsetOf, ofOperand } from "./operands";
 import { STATE } from "./state";
@@ -12,6 +12,9 @@ const constants = variable(STATE.constants);
 /** circom's header is a short value, then flags. */
 const SHORT = 0x40000000;
 const LONG_IN_MONTGOMERY_FORM = 0xc0000000n << 32n;
+
+/** Whether their addresses all fit into a header. */
+export const canLend = i32.eqz(i32.and(i32.or(address, i32.add(address, length)), ~LENDER.mask));
 
 export const convertHeaders = routine((scope) => {
   const element: Local = scope.local(TYPE.i32);

@@ -5,7 +5,7 @@ import { PLACE } from "../library";
 import { fill, gather } from "../library/copy";
 import { type Code, i32, i64, type Local, OP, returns, TYPE, typed, when, whileTrue } from "../wasm/code";
 import { forgetLatest, imports, putCall } from "./calls";
-import { knownHeader } from "./constants";
+import { canLend, knownHeader } from "./constants";
 import { renumber } from "./locals";
 import { constant, ofLocal, write } from "./operands";
 import { STATE } from "./state";
@@ -76,7 +76,8 @@ export const translateRun = routine((scope) => {
       [i32.store(i32.add(tables, listBytes), source, TABLE_HEADER_BYTES), previous.set(source), increase(count)],
     ),
     when(i32.ltU(count, i32.select(isFill, MIN_FILLED, MIN_GATHERED)), giveUp),
-    when(i32.or(i32.geU(nextTable, MAX_TABLES), i32.geU(first, 2 ** 24)), giveUp),
+    when(i32.eqz(i32.or(isFill, i32.and(canLend, i32.ltU(nextTable, MAX_TABLES)))), giveUp),
+    when(i32.geU(first, 2 ** 24), giveUp),
     [at.set(end), forgetLatest],
     target.set(i64.or(ofLocal(scope.call(renumber, ownFrame)), constant(i32.mul(first, ELEMENT_BYTES)))),
     scope.call(write, target),

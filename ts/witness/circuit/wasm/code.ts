@@ -137,8 +137,11 @@ export const i64 = {
 
 export const f64 = {
   lt: binary(TYPE.f64, 0x63),
+  ne: binary(TYPE.f64, 0x62),
   abs: unary(TYPE.f64, 0x99),
+  nearest: unary(TYPE.f64, 0x9e),
   add: binary(TYPE.f64, 0xa0),
+  sub: binary(TYPE.f64, 0xa1),
   mul: binary(TYPE.f64, 0xa2),
   div: binary(TYPE.f64, 0xa3),
   fromI64: unary(TYPE.i64, 0xb9),
