@@ -68,8 +68,21 @@ export const editBodies = (module, edit) => editSections(module, { 10: editingBo
 
 function immediatesOf(opcode) {
   if (opcode === 0x11 || (opcode >= 0x28 && opcode <= 0x3e)) return 2;
-  return Number([2, 3, 4, 0x0c, 0x0d, 0x20, 0x21, 0x22, 0x3f, 0x40, 0x41, 0x42].includes(opcode));
+  return Number([2, 3, 4, 0x0c, 0x0d, 0x10, 0x20, 0x21, 0x22, 0x3f, 0x40, 0x41, 0x42].includes(opcode));
 }
+
+/** `edit` takes the number after each such opcode, and its bytes, and returns new bytes. */
+const editingNumbers = (wanted, edit) =>
+  editingBodies((body) => {
+    const reader = reading(body);
+    const parts = [listed(reader.list(() => [...reader.digits(), ...reader.take(1)]))];
+    while (!reader.done()) {
+      const [opcode] = reader.take(1);
+      const immediates = Array.from({ length: immediatesOf(opcode) }, reader.digits).flat();
+      parts.push(opcode, opcode === wanted ? edit(reading(immediates).number(), immediates) : immediates);
+    }
+    return parts.flat();
+  });
 
 /** A later module as circom 2.2.0 writes it, with a fifth import. No registry has that compiler. */
 export function withPrintDebug(module) {
@@ -87,15 +100,22 @@ export function withPrintDebug(module) {
         }),
       ),
     9: (table) => [...table.take(5), ...listed(table.list(() => renumber(table.number())))],
-    10: editingBodies((body) => {
-      const reader = reading(body);
-      const parts = [listed(reader.list(() => [...reader.digits(), ...reader.take(1)]))];
-      while (!reader.done()) {
-        const [opcode] = reader.take(1);
-        parts.push(opcode, opcode === 0x10 ? renumber(reader.number()) : []);
-        for (let i = immediatesOf(opcode); i > 0; i--) parts.push(reader.digits());
-      }
-      return parts.flat();
-    }),
+    10: editingNumbers(0x10, renumber),
+  });
+}
+
+/** Moves the constants and the stack up by two bytes. Like those above 512 MB, they then have no short address. */
+export function withOddConstants(module) {
+  const segments = [];
+  const signed = (number) => (number < 64 ? [number] : [(number & 127) | 128, ...signed(number >>> 7)]);
+  editSections(module, {
+    11: (data) => data.list(() => segments.push([data.take(2), data.number(), data.take(1), data.sized()])),
+  });
+  const [, start, , { length }] = segments.at(-1);
+  const move = (number) => (number >= start && number < start + length ? number + 2 : number);
+  segments.findLast(([, address]) => address === 0)[3][0] += 2;
+  return editSections(module, {
+    10: editingNumbers(0x41, (number, digits) => (move(number) === number ? digits : signed(move(number)))),
+    11: () => listed(segments.map(([head, at, end, bytes]) => [...head, ...signed(move(at)), ...end, ...sized(bytes)])),
   });
 }

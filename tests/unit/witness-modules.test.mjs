@@ -1,9 +1,10 @@
 // Modules from each release of circom: which are rewritten, how their inputs are checked, and what a run leaves behind.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { root } from "../../scripts/lib/shell.mjs";
-import { loadCircuit } from "../../ts/witness/circuit/load";
+import { loadCircuit, loadOriginal } from "../../ts/witness/circuit/load";
 import { semaphore } from "../support/fixtures.mjs";
 import { compile, editBodies, editSections, withPrintDebug } from "../support/modules.mjs";
 import { outcomeOf, signalsOf, snarkjsWitness, valuesOf } from "../support/witness.mjs";
@@ -186,6 +187,23 @@ describe("recognition", () => {
     for (let place = 0; place <= 80; place++) {
       const withNop = [...bodies[place].slice(0, -1), 0x01, 0x0b];
       expect((await loadCircuit(replacing(place, withNop))).path).toBe("original");
+    }
+  });
+
+  test("a corrupt module is refused by both paths, or by neither", async () => {
+    const verdict = (load, bytes) =>
+      load(bytes).then(
+        () => "loaded",
+        () => "refused",
+      );
+    // The circuit's own functions, which only the translator reads.
+    const [start, end] = [bodies.at(-4), bodies.at(-1)].map((body) =>
+      Buffer.from(module).lastIndexOf(Buffer.from(body)),
+    );
+    const changes = fc.tuple(fc.integer({ min: start, max: end + bodies.at(-1).length }), fc.noBias(fc.nat(255)));
+    for (const [place, byte] of fc.sample(changes, { seed: 1, numRuns: 300 })) {
+      const changed = module.with(place, byte);
+      expect(await verdict(loadCircuit, changed), `${byte} at ${place}`).toBe(await verdict(loadOriginal, changed));
     }
   });
 

@@ -1,8 +1,9 @@
 // Each operator of a rewritten module against the untouched one, on edge values in each of circom's representations.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { loadCircuit } from "../../ts/witness/circuit/load";
 import { compile } from "../support/modules.mjs";
-import { comparing, PRIMES, snarkjsWitness, valuesOf } from "../support/witness.mjs";
+import { comparing, outcomeOf, PRIMES, snarkjsWitness, valuesOf } from "../support/witness.mjs";
 
 const BINARY = [
   "+",
@@ -34,7 +35,7 @@ function source(prime) {
   const pairs = [
     ["x", "y"],
     ["x", "x"],
-    ...["3", 2n ** 32n].flatMap((literal) => [
+    ...["3", 2n ** 32n, LONG].flatMap((literal) => [
       ["x", literal],
       [literal, "y"],
     ]),
@@ -43,6 +44,7 @@ function source(prime) {
     ...pairs.flatMap(([a, b]) => BINARY.map((operator) => guarded(a, operator, b))),
     ...["-x", "!x", "~x", "x ? 5 : 6", "table[x & 3]", `x + ${prime - 7n}`, `x < ${prime - 7n}`, `x + ${prime}`],
     `x * ${prime + 2n}`,
+    ...BINARY.map((operator) => `table[3] ${operator} table[(x & 1) + 2]`),
   ];
   // circom converts operands in place, so each operation gets fresh ones.
   const statements = expressions.map((expression, i) => `x = a; y = b; out[${i}] = ${expression};`).join("\n");
@@ -111,7 +113,33 @@ describe.each([
     const property = fc.property(fc.tuple(value, value), fc.tuple(fc.nat(2), fc.nat(2)), (values, kinds) => {
       expect(run({ in: values, kinds }).failure).toBeUndefined();
     });
-    fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 300) });
+    fc.assert(property, { seed: 1, numRuns: 300 });
+  });
+
+  test("inverses whose Euclid's algorithm has huge quotients, or none above 1", async () => {
+    const circuit = await loadCircuit(module);
+    const quotients = fc.array(
+      fc.oneof(
+        fc.constant(1n),
+        fc.nat(120).map((bits) => 1n << BigInt(bits)),
+      ),
+      { size: "medium" },
+    );
+    const property = fc.property(quotients, fc.bigInt(0n, 3n), (terms, offset) => {
+      // prime / x then has a continued fraction that starts with these terms.
+      const [above, below] = terms.reduceRight(([a, b], term) => [term * a + b, a], [prime, 1n]);
+      const x = ((prime * below) / above + offset) % prime;
+      const inverse = valuesOf(outcomeOf(circuit, { in: [1, x], kinds: [0, 0] }).wtns.subarray(0, 76 + 5 * 32))[4];
+      expect((inverse * x) % prime).toBe(x === 0n ? 0n : 1n);
+    });
+    fc.assert(property, {
+      seed: 1,
+      numRuns: 2000,
+      examples: [
+        [Array(300).fill(1n), 0n],
+        [Array(200).fill(2n), 0n],
+      ],
+    });
   });
 
   test("the witness is snarkjs's, and plain arithmetic", async () => {

@@ -1,7 +1,7 @@
 // Whole programs, rewritten and untouched: seeded random ones, and the rest of the language.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { compile } from "../support/modules.mjs";
+import { compile, withOddConstants } from "../support/modules.mjs";
 import { comparing, PRIMES, snarkjsWitness } from "../support/witness.mjs";
 
 const FUNCTIONS = 12;
@@ -132,6 +132,13 @@ describe("buses, components of several kinds, tables of constants and failures",
     expect(lines).toEqual([`before ${PRIMES.bn128 - 3n} ${3n ** 150n} ${PRIMES.bn128 - 4n}`, "after"]);
     for (let x = 14; x < 61; x++)
       expect(run({ ...input, q: [x, 5, 6, 7] }).failure).toBe(x === 31 ? "trap" : undefined);
+  });
+
+  test("so it is if the constants lie where they must be copied whole", async () => {
+    const moved = await comparing(withOddConstants(module));
+    for (const x of [4, 5, 11, 25]) {
+      expect(moved({ ...input, q: [x, 5, 6, 7] })).toEqual(run({ ...input, q: [x, 5, 6, 7] }));
+    }
   });
 
   test("a failure names the same templates and lines", () => {

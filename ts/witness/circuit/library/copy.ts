@@ -1,7 +1,17 @@
 // Moving elements, which is most of what a circuit's code does.
 import { ELEMENT_BYTES, MAILBOX, OUR_FUNCTIONS } from "../layout";
 import { block, type Code, i32, i64, leaveIf, type Local, OP, times, TYPE, when, whileTrue } from "../wasm/code";
-import { finishSmall, isSmall, lenderOf, loadWord, residueOf, storeWords, UNCONVERTED, unaryRoutine, words } from "./element";
+import {
+  finishSmall,
+  isSmall,
+  lenderOf,
+  loadWord,
+  residueOf,
+  storeWords,
+  UNCONVERTED,
+  unaryRoutine,
+  words,
+} from "./element";
 import type { Routine, Scope } from "./routine";
 import { convertConstant } from "./product";
 
@@ -44,7 +54,12 @@ export const copyMany: Routine = {
 /** (target, a small value, count) */
 export const fill: Routine = {
   params: [TYPE.i32, TYPE.i64, TYPE.i32],
-  body: (_, target: Local, value: Local, count: Local) => inBatches(count, (i) => i64.store(target, value, ELEMENT_BYTES * i), (size) => advance(target, ELEMENT_BYTES * size)),
+  body: (_, target: Local, value: Local, count: Local) =>
+    inBatches(
+      count,
+      (i) => i64.store(target, value, ELEMENT_BYTES * i),
+      (size) => advance(target, ELEMENT_BYTES * size),
+    ),
 };
 
 /**

@@ -22,7 +22,15 @@ export const LENDER = { mask: 0x1ffffffc, shift: 30 };
 export const lenderOf = (header: Code): Code => i32.and(i32.fromI64(i64.shrU(header, LENDER.shift)), LENDER.mask);
 
 /** Where circom's library had its own scratch space. All of it starts as zero. */
-export const SCRATCH = { factor: 1024, base: 1064, power: 1104, dividend: 1200, divisor: 1280, quotient: 1320, euclid: { g: 1360, e: 1432, f: 1504, d: 1648 } };
+export const SCRATCH = {
+  factor: 1024,
+  base: 1064,
+  power: 1104,
+  dividend: 1200,
+  divisor: 1280,
+  quotient: 1320,
+  euclid: { g: 1360, e: 1432, f: 1504, d: 1648 },
+};
 
 export const isSmall = (header: Code): Code => i64.ltU(i64.add(header, SMALL_LIMIT), 2n * SMALL_LIMIT);
 

@@ -1,5 +1,19 @@
 // Division in the field. The inverse of zero is zero, as it is in circom.
-import { type Code, discard, f64, i32, i64, type Local, otherwise, returns, times, TYPE, type Value, when, whileTrue } from "../wasm/code";
+import {
+  type Code,
+  discard,
+  f64,
+  i32,
+  i64,
+  type Local,
+  otherwise,
+  returns,
+  times,
+  TYPE,
+  type Value,
+  when,
+  whileTrue,
+} from "../wasm/code";
 import { finish, finishSmall, operator, residueOf, SCRATCH, unaryRoutine, WORD_PARAMS, words } from "./element";
 import { constantLimbs, finishColumns, LIMB_BITS, LIMBS, limbsOf } from "./limbs";
 import { multiply } from "./multiply";
@@ -78,10 +92,10 @@ const invertLong: Routine = {
     // A large quotient is taken off from the top. The limbs above f and d are zero.
     const partOfOneStep = [
       shift.set(0),
-      whileTrue(
-        f64.lt(2 ** 32, f64.abs(quotient)),
-        [quotient.set(f64.mul(quotient, 2 ** -LIMB_BITS)), shift.set(i32.add(shift, LIMB_BYTES))],
-      ),
+      whileTrue(f64.lt(2 ** 32, f64.abs(quotient)), [
+        quotient.set(f64.mul(quotient, 2 ** -LIMB_BITS)),
+        shift.set(i32.add(shift, LIMB_BYTES)),
+      ]),
       apply(shift, 1, i64.sub(0, i64.fromF64(f64.nearest(quotient))), 0, 1),
     ];
     return [
