@@ -1,6 +1,7 @@
 // Whole programs, rewritten and untouched: seeded random ones, and the rest of the language.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { loadCircuit } from "../../ts/witness/circuit/load";
 import { compile, withOddConstants } from "../support/modules.mjs";
 import { comparing, PRIMES, snarkjsWitness } from "../support/witness.mjs";
 
@@ -145,6 +146,36 @@ describe("buses, components of several kinds, tables of constants and failures",
     expect(run({ ...input, q: [13, 5, 6, 7] }).failure).toMatch(/Scale_1 line: 9\n.*Main_2 line: 22$/);
     expect(run({ ...input, same: [2n ** 70n, 6] }).failure).toMatch(/Main_2 line: 23$/);
   });
+});
+
+describe("circom 2.0.8 gives all the temporaries of a log() one place", () => {
+  const logging = (expressions) =>
+    compile(
+      `pragma circom 2.0.0;
+      template Main() {
+        signal input a; signal input b; signal output out;
+        out <== a * b;
+        ${expressions.map((expression) => `log(${expression});`).join(" ")}
+      }
+      component main = Main();`,
+      "2.0.8",
+    );
+  const values = [0n, 5n, -7n, 2n ** 40n, 3n ** 150n, -(5n ** 90n)];
+  const inputs = values.flatMap((a) => values.map((b) => ({ a, b })));
+
+  test("which most operators bear", async () => {
+    const operands = ["a", "(a + 1)", "(a * b)", "(-b)", "(~b)", "(!a)"];
+    const pairs = operands.flatMap((a) => operands.map((b) => [a, b]));
+    const operators = "+ - * & | ^ < <= > >= == != && ||".split(" ");
+    const expressions = operators.flatMap((operator) => pairs.map((pair) => pair.join(` ${operator} `)));
+    const run = await comparing(logging([...expressions, "-(a * b)", "~(a * b)", "!(a * b)"]));
+    for (const input of inputs) expect(run(input).lines).toHaveLength(expressions.length + 3);
+  });
+
+  test.each(["a % (b | 1)", "(a + 1) \\ b", "(a + 1) / b", "a ** (b + 1)", "(a + 1) << 70", "(a + 1) >> b"])(
+    "but not %s, so that module runs as it is",
+    async (expression) => expect((await loadCircuit(logging([expression]))).path).toBe("original"),
+  );
 });
 
 test("a variable that an old circom leaves unset reads the same stale value", async () => {

@@ -47,6 +47,12 @@ export const REPLACEMENTS: Record<number, Operator | undefined> = {
   80: sums.not,
 };
 
+/**
+ * circom's versions of these overwrite a result while they still read its operands. 2.0.8 and 2.1.0 do put a result in
+ * an operand's place, inside `log()`. Such a module runs as it is, so that it goes wrong in the same way.
+ */
+export const NEED_OWN_RESULT = [quotient, remainder, divide, power, bits.left, bits.right];
+
 /** The routines that a circuit calls have the same numbers for every prime. */
 export function libraryFor(prime: bigint): Linker<Field> {
   const library = new Linker({ prime }, OUR_FUNCTIONS.copyWitness);

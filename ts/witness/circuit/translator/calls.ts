@@ -1,6 +1,6 @@
 // Calls into circom's library become calls into ours, or its shortcuts inlined. Every element, temporaries included,
 // keeps the value that it has in the original, so that even a circuit that reads a stale variable gets the same.
-import { libraryFor, PLACE, REPLACEMENTS } from "../library";
+import { libraryFor, NEED_OWN_RESULT, PLACE, REPLACEMENTS } from "../library";
 import { LIBRARY_FUNCTIONS, POSITIVE } from "../layout";
 import { isSmall, type Shortcut } from "../library/element";
 import type { Routine as LibraryRoutine } from "../library/routine";
@@ -54,7 +54,7 @@ const library = libraryFor(0n);
 export const putCall = (callee: LibraryRoutine): Code => put(OP.call, library.indexOf(callee));
 
 /** For each place of circom's library: our routine's number and signature, and the addresses of two templates. */
-const ENTRY = { index: 0, paramCount: 1, result: 2, template: 4, templateIfOneIsSmall: 6, bytes: 8 };
+const ENTRY = { index: 0, paramCount: 1, result: 2, needsOwnResult: 3, template: 4, templateIfOneIsSmall: 6, bytes: 8 };
 /** A shortcut's code. If it can fail, it opens a block, and leaves that unless it has. */
 const TEMPLATE = { length: 0, canFail: 1, code: 2 };
 
@@ -80,7 +80,9 @@ export function tableOfReplacements(): number[] {
     const ours = REPLACEMENTS[place];
     const shortcut = place === PLACE.copy ? COPY : ours?.shortcut;
     return [
-      ours ? [library.indexOf(ours), ours.params.length, ours.result ?? 0, 0] : [0, 0, 0, 0],
+      ours
+        ? [library.indexOf(ours), ours.params.length, ours.result ?? 0, Number(NEED_OWN_RESULT.includes(ours))]
+        : [0, 0, 0, 0],
       [false, true].map((oneIsSmall) => (shortcut ? store(templateOf(shortcut, oneIsSmall)) : [0, 0])),
     ];
   });
@@ -128,6 +130,7 @@ const replace: Routine = routine((scope, entry: Local) => {
   return [
     [count.set(field("paramCount")), trapIf(i32.eqz(count))],
     [when(hasB, b.set(scope.call(pop))), when(hasA, a.set(scope.call(pop))), result.set(scope.call(pop))],
+    trapIf(i32.and(field("needsOwnResult"), i32.or(i64.eq(result, a), i64.eq(result, b)))),
     template.set(i32.select(oneIsSmall, templateAt("templateIfOneIsSmall"), templateAt("template"))),
     when(i32.select(template, i32.or(i32.ltU(at, inlineUntil), i32.eqz(canFail)), 0), inline, otherwise, call),
     when(gives(TYPE.i64), remember(result), otherwise, forgetLatest),
