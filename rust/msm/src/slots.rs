@@ -89,13 +89,18 @@ impl<F: Form> Slots<F> {
         arrival: impl Fn(T) -> (i32, &'a F::Base),
     ) {
         let mut items = items.map(arrival);
-        while let Some(first) = items.next() {
-            let (mut arrivals, mut count) = ([first; CHUNK], usize::from(first.0 != 0));
+        let Some(first) = items.next() else { return };
+        let (mut arrivals, mut count) = ([first; CHUNK], usize::from(first.0 != 0));
+        loop {
+            let mut read = 0;
             for arrival in items.by_ref().take(Self::CHUNK - 1) {
                 arrivals[count % CHUNK] = arrival;
-                count += usize::from(arrival.0 != 0);
+                (count, read) = (count + usize::from(arrival.0 != 0), read + 1);
             }
-            self.add_arrivals(&arrivals[..count]);
+            self.add_arrivals(&arrivals[..std::mem::take(&mut count)]);
+            if read < Self::CHUNK - 1 {
+                return;
+            }
         }
     }
 

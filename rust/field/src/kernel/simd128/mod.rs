@@ -145,12 +145,18 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
 
     #[inline(never)]
     fn split(integers: &[Uint<W>; 4]) -> Self {
-        let mut elements = [[0; N]; 4];
-        for (limbs, integer) in elements.iter_mut().zip(integers) {
-            unrolled!(i < N => limbs[i] = integer.bits(Self::BITS * i as u32, Self::BITS) as i32);
-        }
+        let (words, mask) = (transpose::words_of(integers), Self::constants().mask.get());
+        let words = words.as_flattened();
+        let limbs = from_limbs!(i => {
+            let (index, shift) = (Self::BITS as usize * i / 32, Self::BITS * i as u32 % 32);
+            let mut limb = if index < 2 * W { u32x4_shr(words[index], shift) } else { i32x4_splat(0) };
+            if index + 1 < 2 * W && shift + Self::BITS > 32 {
+                limb = v128_or(limb, i32x4_shl(words[index + 1], 32 - shift));
+            }
+            v128_and(limb, mask)
+        });
         // Limbs below 2H and a value below p are within weight 2.
-        Self(transpose::gather(elements.each_ref()), PhantomData).reduce()
+        limbs.reduce()
     }
 
     #[inline(never)]
@@ -164,12 +170,18 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
             (unsigned[i], carry) = (v128_and(limb, constants.mask.get()), i32x4_shr(limb, Self::BITS));
         });
         debug_assert!(!v128_any_true(carry));
-        let (mut elements, mut integers) = ([[0; N]; 4], [Uint::ZERO; 4]);
-        transpose::scatter(&unsigned, &mut elements, |to, lane| &mut to[lane]);
-        for (limbs, integer) in elements.iter().zip(&mut integers) {
-            unrolled!(i < N => integer.deposit(Self::BITS * i as u32, limbs[i] as u64));
-        }
-        integers
+        let mut halves = [[zero; 2]; W];
+        let words = halves.as_flattened_mut();
+        unrolled!(i < N => {
+            let (index, shift) = (Self::BITS as usize * i / 32, Self::BITS * i as u32 % 32);
+            if index < 2 * W {
+                words[index] = v128_or(words[index], i32x4_shl(unsigned[i], shift));
+            }
+            if index + 1 < 2 * W && shift + Self::BITS > 32 {
+                words[index + 1] = u32x4_shr(unsigned[i], 32 - shift);
+            }
+        });
+        transpose::integers_of(&halves)
     }
 
     #[cold]

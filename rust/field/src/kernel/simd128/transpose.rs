@@ -4,6 +4,7 @@ use super::{
     arch::*,
     memory::{load, store},
 };
+use crate::Uint;
 
 #[inline(always)]
 fn transpose([a, b, c, d]: [v128; 4]) -> [v128; 4] {
@@ -66,4 +67,28 @@ pub(super) fn negated_if<const N: usize>(limbs: &[i32; N], negate: bool) -> [i32
     unrolled!(row < N / 4 => store(&mut result, 4 * row, i32x4_sub(v128_xor(load(limbs, 4 * row), flips), flips)));
     unrolled!(i < N % 4 => result[N - 1 - i] = (limbs[N - 1 - i] ^ flip) - flip);
     result
+}
+
+/// The low and the high half of each word of four integers.
+#[inline(always)]
+pub(super) fn words_of<const W: usize>([a, b, c, d]: &[Uint<W>; 4]) -> [[v128; 2]; W] {
+    let mut halves = [[i32x4_splat(0); 2]; W];
+    unrolled!(j < W => {
+        let (ab, cd) = (u64x2(a.0[j], b.0[j]), u64x2(c.0[j], d.0[j]));
+        halves[j] = [u32x4_shuffle::<0, 2, 4, 6>(ab, cd), u32x4_shuffle::<1, 3, 5, 7>(ab, cd)];
+    });
+    halves
+}
+
+/// The reverse of [`words_of`].
+#[inline(always)]
+pub(super) fn integers_of<const W: usize>(halves: &[[v128; 2]; W]) -> [Uint<W>; 4] {
+    let [mut a, mut b, mut c, mut d] = [[0; W]; 4];
+    unrolled!(j < W => {
+        let [low, high] = halves[j];
+        let (ab, cd) = (u32x4_shuffle::<0, 4, 1, 5>(low, high), u32x4_shuffle::<2, 6, 3, 7>(low, high));
+        (a[j], b[j]) = (u64x2_extract_lane::<0>(ab), u64x2_extract_lane::<1>(ab));
+        (c[j], d[j]) = (u64x2_extract_lane::<0>(cd), u64x2_extract_lane::<1>(cd));
+    });
+    [Uint(a), Uint(b), Uint(c), Uint(d)]
 }
