@@ -18,6 +18,8 @@ prime_field!(
 /// The field of [`G2`], with `u² = -1`.
 pub type Fq2 = Fp2<Fq, 1>;
 
+const SEED: u64 = 4965661367192848881;
+
 /// `u = 6z² + 2z` and `w = 2z + 1`.
 const LATTICE: Lattice = Lattice::new(0x6f4d8248eeb859fc8211bbeb7d4f1128, 0x89d3256894d213e3, &FrModulus::P);
 
@@ -59,11 +61,12 @@ impl Curve for G2 {
         ],
         eigenvalue: 0x6f4d8248eeb859fbf83e9682e87cfd46,
     });
+    const BN_SEED: Option<u64> = Some(SEED);
 }
 
 impl Twist for G2 {
     const SERIES: Series = Series::Bn;
-    const SEED: i128 = 4965661367192848881;
+    const SEED: i128 = SEED as i128;
     const MINUS_U_SQUARED: u32 = 1;
     const XI_MINUS_U: u32 = 9;
     const DIVIDES: bool = true;

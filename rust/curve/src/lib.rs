@@ -33,6 +33,10 @@ pub trait Curve: Copy + Send + Sync + 'static {
     const B: &[&str];
     /// How to tell the subgroup from the rest of the curve. `None` if there is no rest, or no such map.
     const SUBGROUP_TEST: Option<Endomorphism>;
+    /// The seed of a BN curve whose twist this is, which halves that test: Dai, Lin, Zhao and Zhou, "Fast Subgroup
+    /// Membership Testings for G1, G2 and GT on Pairing-friendly Curves". The norm of `(z + 1) + zψ + zψ² - 2zψ³` must be
+    /// prime to the cofactor.
+    const BN_SEED: Option<u64> = None;
     /// Its GLV map, where scalars have four words.
     const GLV: Option<Glv> = None;
     /// Whether to tell them apart by multiplying by the order: the slow way, for a curve with no such map.

@@ -38,13 +38,40 @@ impl<C: Curve> SubgroupTest<C> {
             return multiple.zz.is_zero();
         }
         let Some((x_factor, y_factor, eigenvalue)) = &self.0 else { return C::Base::ALL };
-        let mut multiple = Xyzz::<C>::from_affine(x, y);
-        for bit in (0..eigenvalue.ilog2()).rev() {
-            multiple = multiple.double();
-            if eigenvalue >> bit & 1 == 1 {
-                multiple = multiple.add_affine(x, y);
-            }
+        let map = |[x, y]: [&C::Base; 2]| [x.conjugate() * x_factor, y.conjugate() * y_factor];
+        let Some(seed) = (const { C::BN_SEED }) else {
+            let [x_image, y_image] = &map([x, y]);
+            return times::<C>(x, y, *eigenvalue).equals_affine(x_image, y_image);
+        };
+        // With R = [z]Q, the test is Q + R + ψ(R) + ψ²(R) - ψ³(R) = ψ³(R).
+        let multiple = times::<C>(x, y, seed.into());
+        let (mut sum, mut image) = (Xyzz::<C>::from_affine(x, y), multiple.divided(&multiple.zzz.invert()).into());
+        for _ in 0..3 {
+            let [x, y]: &[C::Base; 2] = &image;
+            (sum, image) = (sum.add_affine(x, y), map([x, y]));
         }
-        multiple.equals_affine(&(x.conjugate() * x_factor), &(y.conjugate() * y_factor))
+        sum.add_affine(&image[0], &-image[1]).equals_affine(&image[0], &image[1]) & !multiple.zz.is_zero()
     }
+}
+
+#[inline(never)]
+fn times<C: Curve>(x: &C::Base, y: &C::Base, factor: u128) -> Xyzz<C> {
+    let (mut multiple, minus_y) = (Xyzz::<C>::from_affine(x, y), -*y);
+    for digit in signed_digits(factor) {
+        multiple = multiple.double();
+        if digit != 0 {
+            multiple = multiple.add_affine(x, if digit < 0 { &minus_y } else { y });
+        }
+    }
+    multiple
+}
+
+/// The digits of a number's non-adjacent form, from the highest, but for the leading 1.
+pub(crate) fn signed_digits(number: u128) -> impl Iterator<Item = i8> {
+    // They are the bits of 3n/2 less those of n/2. The first may need one bit more than a number has.
+    let (half, (three_halves, carry)) = (number >> 1, number.overflowing_add(number >> 1));
+    let bit = |number: u128, place: u32| (number >> place & 1) as i8;
+    (0..if carry { 128 } else { three_halves.ilog2() })
+        .rev()
+        .map(move |place| bit(three_halves, place) - bit(half, place))
 }

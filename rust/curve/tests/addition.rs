@@ -62,3 +62,18 @@ fn subgroup_membership<C: Curve, A: SWCurveConfig>() {
 }
 
 for_each_group!(equal_opposite_and_infinite_operands subgroup_membership);
+
+/// The cofactor of BN254's twist has the factor 10069, so its smallest torsion is the hardest to tell from none.
+#[frumious_testing::test]
+fn a_point_of_small_order_on_bn254_is_found() {
+    type Ark = ark_bn254::g2::Config;
+    let cofactor =
+        num_bigint::BigUint::from(ark_ff::BigInt::<4>(<Ark as ark_ec::CurveConfig>::COFACTOR.try_into().unwrap()));
+    let factor = (cofactor / 10069u32 * num_bigint::BigUint::from(ark_bn254::Fr::MODULUS)).to_u64_digits();
+    let small = ark_ec::scalar_mul::double_and_add_affine(&curve_points::<Ark>(2)[1], factor);
+    assert!(!small.is_zero() && ark_ec::scalar_mul::double_and_add(&small, [10069]).is_zero());
+    for point in [small, small + Ark::GENERATOR] {
+        let [x, y] = gather::<frumious_curve::bn254::G2, Ark>([point.into_affine()].into_iter());
+        assert_eq!(SubgroupTest::<frumious_curve::bn254::G2>::default().passes(&x, &y), 0);
+    }
+}

@@ -1,6 +1,7 @@
 //! The final exponentiation: the power `(p⁶ - 1)(p² + 1)`, and then a multiple of `(p⁴ - p² + 1)/r`.
 
-use super::{Series, Target, Twist, signed_digits};
+use super::{Series, Target, Twist};
+use crate::subgroup::signed_digits;
 
 pub(super) fn raise<T: Twist>(value: &Target<T>) -> Target<T> {
     let factors = Target::frobenius_factors();

@@ -6,10 +6,9 @@ use frumious_field::{Field, LaneMask};
 use super::{
     Series, Twist,
     element::Element,
-    signed_digits,
     tower::{Fp2, Fp6, Fp12, times_xi},
 };
-use crate::{Affine, Curve};
+use crate::{Affine, Curve, subgroup::signed_digits};
 
 type Prime<T> = <<T as Curve>::Base as Field>::Prime;
 

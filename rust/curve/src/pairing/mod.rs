@@ -49,9 +49,3 @@ impl<T: Twist> Target<T> {
         exponentiation::raise(&if T::SEED < 0 { product.conjugate() } else { product })
     }
 }
-
-/// The digits of a number's non-adjacent form, from the highest, but for the leading 1.
-fn signed_digits(number: u128) -> impl Iterator<Item = i8> {
-    let bit = |number: u128, place: u32| (number >> place & 1) as i8;
-    (1..(3 * number).ilog2()).rev().map(move |place| bit(3 * number, place) - bit(number, place))
-}

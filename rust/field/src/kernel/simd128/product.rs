@@ -197,8 +197,10 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
             if !SQUARE {
                 sum = sum.add(Column::product(a[k], b[k]));
             }
-            let column = Self::product_column::<SQUARE>(sum, a, b, addend, k);
-            let mut column = Self::add_reduction_terms(column, &m, &constants.product, k).add(carry);
+            // Which end of the column the running sum joins is as measured.
+            let column = Self::product_column::<SQUARE>(if SQUARE { sum } else { Column::zero() }, a, b, addend, k);
+            let column = Self::add_reduction_terms(column, &m, &constants.product, k);
+            let mut column = if SQUARE { column } else { column.add(sum) }.add(carry);
             // The term of the pair (0, k) waits for m[k]. That needs only the low words of the column without it.
             let (mut low, p_difference) = (column.low_words(), constants.product.p_differences[0][k].get());
             if k > 0 {
@@ -217,11 +219,12 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
             }
         });
 
+        let (mask, half) = (constants.mask.get(), constants.half.get());
         let total = sum.add(Column::splat(constants.product.bias[2].get()));
         unrolled!(k < N - 1 => {
             let column = total.add(highs[k].unwrap().get());
             let column = Self::add_reduction_terms(column, &m, &constants.product, N + k).add(carry);
-            result.0[k] = i32x4_sub(v128_and(column.low_words(), constants.mask.get()), constants.half.get());
+            result.0[k] = i32x4_sub(v128_and(column.low_words(), mask), half);
             carry = column.shr(Self::BITS);
         });
         // The carry's bias lies above its low word.
