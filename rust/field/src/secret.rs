@@ -5,7 +5,13 @@ use std::ops::{Deref, DerefMut};
 /// Overwrites values in a way that the optimiser keeps, though nothing reads them again. Volatile writes of a byte at
 /// a time would cost milliseconds on every proof.
 pub fn erase<T: Copy>(values: &mut [T], blank: T) {
-    values.fill(blank);
+    // By doubling: for each value of over 32 bytes, `fill` would have V8 call C.
+    let mut filled = values.len().min(1);
+    values[..filled].fill(blank);
+    while filled < values.len() {
+        values.copy_within(..filled.min(values.len() - filled), filled);
+        filled = filled.saturating_mul(2);
+    }
     std::hint::black_box(values);
 }
 
