@@ -16,7 +16,7 @@ const FLOORS = {
   rsa: [8, 2.5],
   ecdsa: [8, 2.5],
   "dense-16": [1, 1],
-  product: [undefined, 1],
+  silent: [undefined, 1],
 };
 /** The host goes on optimising one library's code after its call has ended. */
 const SETTLING_MS = 200;
@@ -40,7 +40,7 @@ const KEYLESS = {
     "bench/circuits",
     { point: SECP256K1.generator.map((x) => limbs(x, 4)), prime: limbs(SECP256K1.prime, 4), bits: [1, 0] },
   ],
-  product: ["tests/circuits", { a: 3, b: [1, 2, 3, 4, 5, 6], flag: 1 }],
+  silent: ["tests/circuits", { a: 3, b: 4 }],
 };
 
 export function prepare(name, options) {

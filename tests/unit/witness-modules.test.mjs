@@ -129,6 +129,13 @@ describe("circom 0.5", () => {
     expect(wtns).toEqual(await snarkjsWitness(module, { a: 3 }));
   });
 
+  test("keeps the last of two assignments", async () => {
+    const source = `template Main() { signal input a; signal output o; o <-- a; o <-- a + 1; o === a + 1; }
+    component main = Main();`;
+    const module = compile(source, "0.5.46");
+    expect(outcomeOf(await loadCircuit(module), { a: 3 }).wtns).toEqual(await snarkjsWitness(module, { a: 3 }));
+  });
+
   test("a deep stack is erased too", async () => {
     const source = `function deep(a) { var room[50000]; room[0] = a; room[49999] = a; return room[a & 1] + 1; }
     template Main() { signal input a; signal output o; o <-- deep(a); }

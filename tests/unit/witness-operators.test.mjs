@@ -52,7 +52,7 @@ function source(prime) {
   const body = (code) => `{ var out[${count}]; var x; var y; var table[4] = [a, b, 7, ${LONG}]; ${code} return out; }`;
   return `pragma circom 2.0.0;
     function called(a, b) ${body(statements)}
-    function inlined(a, b) ${body(expressions.map((e, i) => `for (var i = 0; i < 1; i++) { x = a; y = b; out[${i}] = ${e}; }`).join("\n"))}
+    function inlined(a, b) ${body(expressions.map((e, i) => `for (var i = 8; i < 9; i++) { x = a; y = b; out[${i}] = ${e}; }`).join("\n"))}
     // As it came, short or long; long; and in Montgomery form.
     function form(x, kind) {
       if (kind == 0) return x;

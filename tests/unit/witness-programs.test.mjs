@@ -182,7 +182,7 @@ test("a variable that an old circom leaves unset reads the same stale value", as
   const run = await comparing(
     compile(
       `pragma circom 2.0.0;
-      function busy(a) { for (var i = 0; i < 2; i++) a = (a + 3) * (a - i); return a; }
+      function busy(a) { for (var i = 0; i < 9; i++) a = (a + 3) * (a - i); return a; }
       function stale(i) { var unset[8]; return unset[i]; }
       template Main() {
         signal input a;

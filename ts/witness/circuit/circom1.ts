@@ -27,7 +27,7 @@ const ELEMENT_HEADER_BYTES = 8;
 const LONG = 0x80000000;
 const MONTGOMERY = 0x40000000;
 
-const ERRORS = { stackTooDeep: 2, readUnassigned: 5, constraint: 7, assertion: 9 };
+const ERRORS = { stackTooDeep: 2, readUnassigned: 5, assignedTwice: 6, constraint: 7, assertion: 9 };
 
 /** The word at address 0 is the end of the module's data, below which its stack, from the top of memory, must not go. */
 const DATA_END = 0;
@@ -164,8 +164,9 @@ class Run {
   }
 
   #onError(code: number, text: number, [, , assertion = 0, constraint = 0]: number[]): void {
-    // With its checks off, as snarkjs runs it, the module reads such a signal as 0. Deployed circuits rely on that.
-    if (code === ERRORS.readUnassigned) return;
+    // With its checks off, as snarkjs runs it, the module reads an unassigned signal as 0, and keeps the last of two
+    // assignments. Deployed circuits rely on that.
+    if (code === ERRORS.readUnassigned || code === ERRORS.assignedTwice) return;
     if (code === ERRORS.stackTooDeep && this.#stackFloor > this.#dataEnd) {
       this.#view.setUint32(DATA_END, (this.#stackFloor = this.#dataEnd), true);
       return;

@@ -42,14 +42,20 @@ export function functionAt(sections: Sections, place: number): Reader {
   return reader;
 }
 
-/** The number of imports, and that of `getWitness`, if it is a module of a release that we know. */
-export function interfaceOf(sections: Sections): { imports: number; getWitness: number } | undefined {
+export interface Interface {
+  imports: number;
+  /** That function's number. */
+  getWitness: number;
+}
+
+/** Undefined unless it is a module of a release that we know. */
+export function interfaceOf(sections: Sections): Interface | undefined {
   const kinds = readItems(sections, SECTION.import, (reader) => {
     reader.skip();
     reader.skip();
     return [reader.byte(), reader.unsigned()][0];
   });
-  if (kinds.some((kind) => kind !== 0)) return undefined;
+  if (kinds.some((kind) => kind !== 0) || sections.has(SECTION.start)) return undefined;
   const exported = new Map(
     readItems(sections, SECTION.export, (reader) => {
       const [name, , index] = [reader.sized(), reader.byte(), reader.unsigned()];

@@ -67,27 +67,23 @@ export function residueOf(scope: Scope, { address, header }: Operand): [Words, C
   return [residue, when(isSmall(header), fill(fromSmall), otherwise, fromLong)];
 }
 
-/** New variables for a + b modulo 2^256, and the code that fills them. */
-export function sumOf(scope: Scope, a: Value[], b: Value[]): [Words, Code] {
-  const [sum, partial, carry] = [words(() => scope.local()), scope.local(), scope.local()];
-  const steps = sum.map((word, i) => [
-    partial.set(i64.add(a[i] as Value, b[i] as Value)),
-    word.set(i64.add(partial, carry)),
-    i < WORDS - 1 ? carry.set(i64.fromU32(i32.or(i64.ltU(partial, a[i] as Value), i64.ltU(word, partial)))) : [],
-  ]);
-  return [sum, [carry.set(0), steps]];
+/** `wrapped` tells whether a step from `before` to `after` went past either end of a word. */
+function chain(step: typeof i64.add, wrapped: (after: Value, before: Value) => Code) {
+  return (scope: Scope, a: Value[], b: Value[]): [Words, Code] => {
+    const [result, partial, carry] = [words(() => scope.local()), scope.local(), scope.local()];
+    const steps = result.map((word, i) => [
+      partial.set(step(a[i] as Value, b[i] as Value)),
+      word.set(i === 0 ? partial : step(partial, carry)),
+      i < WORDS - 1 ? carry.set(i64.fromU32(i32.or(wrapped(partial, a[i] as Value), wrapped(word, partial)))) : [],
+    ]);
+    return [result, steps];
+  };
 }
 
-/** As `sumOf`, for a - b. Both are below 2^255, or they differ by less, so the top bit is the sign. */
-export function differenceOf(scope: Scope, a: Value[], b: Value[]): [Words, Code] {
-  const [difference, partial, borrow] = [words(() => scope.local()), scope.local(), scope.local()];
-  const steps = difference.map((word, i) => [
-    partial.set(i64.sub(a[i] as Value, b[i] as Value)),
-    word.set(i64.sub(partial, borrow)),
-    i < WORDS - 1 ? borrow.set(i64.fromU32(i32.or(i64.gtU(partial, a[i] as Value), i64.gtU(word, partial)))) : [],
-  ]);
-  return [difference, [borrow.set(0), steps]];
-}
+/** New variables for a + b modulo 2^256, and the code that fills them. */
+export const sumOf = chain(i64.add, i64.ltU);
+/** The same for a - b. They differ by less than 2^255, so the top bit is the sign. */
+export const differenceOf = chain(i64.sub, i64.gtU);
 
 /** Returns from a routine with the element's header, which it stores. */
 export const finishSmall = (element: Local, header: Code): Code => [i64.store(element, header), returns(header)];

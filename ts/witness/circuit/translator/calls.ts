@@ -21,21 +21,10 @@ import {
 } from "../wasm/code";
 import { flatten, type Routine, type Scope } from "../wasm/linker";
 import { knownHeader } from "./constants";
+import { noteOperation, shouldInline } from "./loops";
 import { firstTemporary, flush, localOf, ofOperand, pop, pushResult, write, writeBase } from "./operands";
 import { STATE } from "./state";
-import {
-  at,
-  increase,
-  MEMORY,
-  newVariable,
-  out,
-  put,
-  putSigned,
-  putUnsigned,
-  routine,
-  trapIf,
-  variable,
-} from "./streams";
+import { increase, MEMORY, newVariable, out, put, putSigned, putUnsigned, routine, trapIf, variable } from "./streams";
 
 /** Every function gets locals of these numbers, for the headers of a result and of two operands. */
 export const HEADER = { result: 4, a: 5, b: 6 };
@@ -45,8 +34,6 @@ const latest = newVariable(i64);
 const NO_ELEMENT = -1;
 export const forgetLatest = latest.set(NO_ELEMENT);
 
-/** Shortcuts are inlined in the input before this address. */
-export const inlineUntil = newVariable();
 export const imports = variable(STATE.imports);
 
 /** The numbers of routines do not depend on the prime. */
@@ -131,8 +118,9 @@ const replace: Routine = routine((scope, entry: Local) => {
     [count.set(field("paramCount")), trapIf(i32.eqz(count))],
     [when(hasB, b.set(scope.call(pop))), when(hasA, a.set(scope.call(pop))), result.set(scope.call(pop))],
     trapIf(i32.and(field("needsOwnResult"), i32.or(i64.eq(result, a), i64.eq(result, b)))),
+    noteOperation(scope.call(knownHeader, b)),
     template.set(i32.select(oneIsSmall, templateAt("templateIfOneIsSmall"), templateAt("template"))),
-    when(i32.select(template, i32.or(i32.ltU(at, inlineUntil), i32.eqz(canFail)), 0), inline, otherwise, call),
+    when(i32.select(template, i32.or(shouldInline, i32.eqz(canFail)), 0), inline, otherwise, call),
     when(gives(TYPE.i64), remember(result), otherwise, forgetLatest),
     when(gives(TYPE.i32), pushResult(scope)),
   ];

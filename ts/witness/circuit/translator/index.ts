@@ -4,10 +4,11 @@ import { UNCONVERTED } from "../library/element";
 import { convertConstant } from "../library/product";
 import { type Code, i32, i64, type Local, OP, returns, TYPE, typed, unsigned, when, whileTrue } from "../wasm/code";
 import { flatten, Linker, listed, type Routine, sized } from "../wasm/linker";
-import { SECTION } from "../wasm/reader";
-import { call, forgetLatest, inlineUntil, putCall, tableOfReplacements } from "./calls";
+import { PREAMBLE, SECTION } from "../wasm/reader";
+import { call, forgetLatest, putCall, tableOfReplacements } from "./calls";
 import { convertHeaders, knownHeader } from "./constants";
 import { declareLocals, declareTemporaries, renumber } from "./locals";
+import { closeBlock, depth, openBlock } from "./loops";
 import * as operands from "./operands";
 import { translateRun } from "./runs";
 import type { Translator } from "./state";
@@ -17,7 +18,6 @@ import {
   fillBlank,
   increase,
   MEMORY,
-  newVariable,
   out,
   put,
   putSigned,
@@ -28,12 +28,6 @@ import {
   routine,
   trapIf,
 } from "./streams";
-
-/** Shortcuts are inlined in loops, but not so far into one that compiling them would cost more than the calls. */
-const MAX_INLINED_BYTES = 8192;
-
-/** How many blocks are open, and which of them is the outermost loop. */
-const [depth, loopDepth] = [newVariable(), newVariable()];
 
 const isOneOf = (opcode: Code, ...choices: number[]) => i32.or(...choices.map((choice) => i32.eq(opcode, choice)));
 const isBetween = (opcode: Code, first: number, last: number) => i32.leU(i32.sub(opcode, first), last - first);
@@ -49,17 +43,8 @@ const verbatim = routine((scope, opcode: Local) => {
     isBetween(opcode, OP.i32Eqz, OP.lastNumeric),
   );
   return [
-    when(opens, increase(depth)),
-    when(
-      i32.eq(opcode, OP.loop),
-      inlineUntil.set(i32.add(at, MAX_INLINED_BYTES)),
-      when(i32.eqz(loopDepth), loopDepth.set(depth)),
-    ),
-    when(
-      i32.eq(opcode, OP.end),
-      when(i32.eq(depth, loopDepth), inlineUntil.set(0), loopDepth.set(0)),
-      increase(depth, -1),
-    ),
+    when(opens, openBlock(opcode)),
+    when(i32.eq(opcode, OP.end), closeBlock),
     [
       immediates.set(i32.add(takesOne, i32.mul(takesTwo, 2))),
       trapIf(i32.eqz(i32.or(immediates, takesNone))),
@@ -143,7 +128,7 @@ export function translatorModule(): number[] {
   const [memory, noMaximum] = [2, 0];
   const section = (id: number, items: Code[]) => [id, sized(listed(items))];
   return flatten([
-    [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
+    PREAMBLE,
     section(SECTION.type, types),
     section(SECTION.import, [[text("env"), text("memory"), memory, noMaximum, 1]]),
     section(

@@ -55,9 +55,11 @@ export const translateRun = routine((scope) => {
   const [start, end, first, ownFrame, count, previous, isFill] = [int(), int(), int(), int(), int(), int(), int()];
   const [target, listBytes]: [Local, Code] = [scope.local(), i32.mul(count, 4)];
   const header = scope.call(knownHeader, constant(previous));
-  const repeatsShort = i32.and(i32.eq(source, previous), i64.lt(header, POSITIVE));
+  const repeatsShort = int();
   // A run either repeats one short constant throughout, or never.
   const goesOn = [
+    repeatsShort.set(i32.eq(source, previous)),
+    when(repeatsShort, repeatsShort.set(i64.lt(header, POSITIVE))),
     when(i32.eq(count, 1), isFill.set(repeatsShort)),
     i32.and(
       i32.and(i32.eq(frame, ownFrame), i32.eq(index, i32.add(first, count))),

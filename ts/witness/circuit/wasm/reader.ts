@@ -1,7 +1,18 @@
 // Reads the binary format of WebAssembly, as far as circom's modules use it.
 
-export const SECTION = { custom: 0, type: 1, import: 2, function: 3, export: 7, code: 10, data: 11, dataCount: 12 };
-export const PREAMBLE_BYTES = 8;
+export const SECTION = {
+  custom: 0,
+  type: 1,
+  import: 2,
+  function: 3,
+  export: 7,
+  start: 8,
+  code: 10,
+  data: 11,
+  dataCount: 12,
+};
+/** The magic number and the version. */
+export const PREAMBLE = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 
 export class Reader {
   at = 0;
@@ -61,7 +72,8 @@ export type Sections = Map<number, Uint8Array>;
 
 export function readSections(module: Uint8Array): Sections {
   const sections: Sections = new Map();
-  const reader = new Reader(module.subarray(PREAMBLE_BYTES));
+  if (PREAMBLE.some((byte, i) => module[i] !== byte)) throw new Error("it is not WebAssembly");
+  const reader = new Reader(module.subarray(PREAMBLE.length));
   while (!reader.done) {
     const [id, contents] = [reader.byte(), reader.sized()];
     if (sections.has(id)) throw new Error("a section is repeated");
