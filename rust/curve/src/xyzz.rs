@@ -1,7 +1,7 @@
 //! Extended Jacobian coordinates, for chains of dependent operations. The formulas are Sutherland's, as the
 //! Explicit-Formulas Database lists them: `add-2008-s`, `madd-2008-s` and `dbl-2008-s-1`.
 
-use frumious_field::{Field, LaneMask};
+use frumious_field::{Field, LaneMask, Tail};
 
 use crate::{Affine, Curve};
 
@@ -59,6 +59,21 @@ impl<C: Curve> Xyzz<C> {
             self.mend(other, same_y, &mut sum);
         }
         sum
+    }
+
+    /// Doubles so many times, and then adds each lane's point, if it has one.
+    #[inline(never)]
+    pub(crate) fn double_and_add(&mut self, doublings: usize, points: &[Option<&Affine<C>>]) {
+        if self.zz.is_zero() != C::Base::ALL {
+            (0..doublings).for_each(|_| *self = self.double());
+        }
+        let Some(any) = points.iter().find_map(|point| *point) else { return };
+        let at = |lane: usize| points.in_lane(lane).unwrap_or(any);
+        let sum = self.add_affine(&C::Base::gather(|lane| &at(lane).x), &C::Base::gather(|lane| &at(lane).y));
+        self.replace(
+            (0..C::Base::WIDTH).map(|lane| LaneMask::from(points.in_lane(lane).is_some()) << lane).sum(),
+            &sum,
+        );
     }
 
     /// The sum with the point `(x, y)` over `self`'s denominators, and the lanes in which the two have one `y`.

@@ -93,17 +93,20 @@ pub trait FormOf<C: Curve>: Form<Scalar = C::Scalar, Sum = Option<Affine<C>>> {}
 
 impl<C: Curve, F: Form<Scalar = C::Scalar, Sum = Option<Affine<C>>>> FormOf<C> for F {}
 
-/// [`Form::total`] by Horner's rule.
+/// [`Form::total`] by Horner's rule. Neighbouring bits share a pack, so that their points take one addition.
 #[inline(never)]
 fn horner<C: Curve>(bits: &[usize], points: &[Option<Affine<C>>]) -> Option<Affine<C>> {
-    let mut total = Xyzz::<C>::infinity();
-    for (i, point) in points.iter().enumerate().rev() {
-        if let Some(point) = point {
-            total = total.add_affine(&C::Base::splat(&point.x), &C::Base::splat(&point.y));
-        }
-        for _ in i.checked_sub(1).map_or(0, |below| bits[below])..bits[i] {
-            total = total.double();
-        }
+    let width = C::Base::WIDTH;
+    let mut by_bit = vec![None; (bits.last()? + 1).next_multiple_of(width)];
+    bits.iter().zip(points).for_each(|(&bit, point)| by_bit[bit] = point.as_ref());
+    let mut sums = Xyzz::<C>::infinity();
+    by_bit.chunks(width).rev().for_each(|pack| sums.double_and_add(width, pack));
+
+    let (x, y) = sums.divided(&sums.zzz.invert());
+    let (infinite, mut total) = (sums.zz.is_zero(), Xyzz::<C>::infinity());
+    for lane in (0..width).rev() {
+        let sum = Affine { x: x.lane(lane), y: y.lane(lane) };
+        total.double_and_add(1, &[(infinite >> lane & 1 == 0).then_some(&sum)]);
     }
     total.to_affine(0)
 }
