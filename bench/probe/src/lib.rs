@@ -14,7 +14,7 @@ use frumious_formats::{wtns::WitnessFile, zkey::ZkeyFile};
 use frumious_snark::{
     Secret, Witness,
     family::Bn254,
-    groth16::{Blinders, Proof, ProvingKey, Sums},
+    groth16::{Blinders, Draft, ProvingKey, Through},
 };
 use frumious_work::{Control, Shard, Work, block_on};
 use wasm_bindgen::prelude::*;
@@ -81,11 +81,13 @@ impl Circuit {
                 );
             }
             for key in &self.shards {
-                let (a, b) = key.sum_a_and_b(&self.witness, work.phase("shard-witness")).await.unwrap();
+                let mut draft = Draft::default();
+                key.advance(&mut draft, &self.witness, Through::AAndB, work.phase("shard-witness")).await.unwrap();
                 let (range, work) = (key.shard.even(key.shape.domain), work.phase("shard-quotient"));
                 let mut own = [(); 3].map(|()| Secret::new(Fr::STORED_ZERO, range.len()));
                 own.iter_mut().zip(&chains).for_each(|(own, chain)| own.copy_from_slice(&chain[range.clone()]));
-                sums.push(Sums(Proof { a, b, c: key.sum_c(&self.witness, own, work).await.unwrap() }));
+                key.advance(&mut draft, &self.witness, Through::Chains(own), work).await.unwrap();
+                sums.push(draft.sums());
             }
             let (key, blinders) = (&self.shards[0], Blinders::random().unwrap());
             key.finish(&sums, &key.public_signals(&self.witness), &blinders, true, work.phase("shard-finish"))

@@ -64,8 +64,8 @@ fn proves<E: PairingCurve>() {
     run(3, async |work| {
         let (key, witness) = key_and_witness::<E>(work).await;
         let proof = key.prove(&witness, &Blinders::random().unwrap(), true, work).await.unwrap();
-        assert!(accepts(key.verifier.key(), &proof, 7));
-        assert!(!accepts(key.verifier.key(), &proof, 8));
+        assert!(accepts(key.verifier().key(), &proof, 7));
+        assert!(!accepts(key.verifier().key(), &proof, 8));
     });
 }
 
@@ -86,7 +86,7 @@ fn bls12_377_in_affine_and_edwards_form() {
         let (key, witness) = key_and_witness::<Bls12_377>(work).await;
         let key = key.into_edwards().unwrap();
         let proof = key.prove(&witness, &Blinders::random().unwrap(), false, work).await.unwrap();
-        assert!(accepts(key.verifier.key(), &proof, 7));
+        assert!(accepts(key.verifier().key(), &proof, 7));
     });
 }
 
@@ -94,7 +94,7 @@ fn bls12_377_in_affine_and_edwards_form() {
 fn each_setup_draws_new_secrets() {
     run(1, async |work| {
         let (first, second) = (key_and_witness::<Bn254>(work).await.0, key_and_witness::<Bn254>(work).await.0);
-        let (first, second) = (first.verifier.key(), second.verifier.key());
+        let (first, second) = (first.verifier().key(), second.verifier().key());
         let in_g2 = [first.beta, first.gamma, first.delta, second.beta, second.gamma, second.delta];
         assert!(first.alpha != second.alpha && (0..6).all(|i| !in_g2[..i].contains(&in_g2[i])));
     });

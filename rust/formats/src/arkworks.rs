@@ -4,7 +4,7 @@
 //! C; each run is a 64-bit count and its points. So the circuit gives the sizes, and the file's length tells whether
 //! points are compressed and which basis H has.
 
-use std::marker::PhantomData;
+use std::ops::Range;
 
 use ark_ec::short_weierstrass::SWCurveConfig;
 use ark_ff::{FftField, PrimeField};
@@ -21,9 +21,10 @@ use frumious_work::{Shard, Work};
 use crate::{
     Code, Error, Source,
     container::{Container, Format},
-    key::{KeyFile, Offsets},
-    points::{Decoder, Fault, OFF_CURVE},
+    key::{Keeping, KeyFile, PointFormat},
+    points::{Fault, OFF_CURVE},
     r1cs::R1csFile,
+    zkey::{A, B, C, H, INPUTS},
 };
 
 const FORMAT: Format = Format {
@@ -36,28 +37,35 @@ const FORMAT: Format = Format {
 };
 
 /// A proving key whose layout has been checked against its circuit.
-pub struct ArkworksFile<'a, E, S: ?Sized> {
-    key: KeyFile<'a, S>,
+pub struct ArkworksFile<'a, E: PairingCurve, S: ?Sized> {
+    key: KeyFile<'a, E, S>,
     circuit: R1csFile<'a, S>,
-    compress: Compress,
-    curve: PhantomData<E>,
 }
 
-/// The offsets of a key, the place and the value of each count, and the length of the file.
-fn layout<E: PairingCurve>(shape: &Shape, compress: Compress, basis: Basis) -> (Offsets, Vec<(u64, usize)>, u64) {
+/// A run of points: the section that it would be in a `.zkey`, its count, which stands before it, and its bytes.
+type Run = (u32, usize, Range<u64>);
+
+/// The runs of a key, of which the last ends the file.
+fn layout<E: PairingCurve>(shape: &Shape, compress: Compress, basis: Basis) -> [Run; 6] {
     let (g1, g2) = (E::ArkG1::serialized_size(compress) as u64, E::ArkG2::serialized_size(compress) as u64);
-    let (mut counts, mut end) = (Vec::new(), g1 + 3 * g2);
-    let mut run = |gap: u64, count: usize, size: u64| {
-        counts.push((end + gap, count));
+    let mut end = g1 + 3 * g2;
+    let mut run = |section: u32, gap: u64, count: usize, size: u64| {
         let start = end + gap + 8;
         end = start + count as u64 * size;
-        start
+        (section, count, start..end)
     };
-    let (inputs, a) = (run(0, shape.public + 1, g1), run(2 * g1, shape.signals, g1));
-    run(0, shape.signals, g1);
-    let (b, h) = (run(0, shape.signals, g2), run(0, shape.domain - usize::from(basis == Basis::Monomial), g1));
-    let c = run(0, shape.signals - shape.public - 1, g1);
-    (Offsets { alpha: 0, beta: g1, gamma: g1 + g2, delta: g1 + 2 * g2, inputs, a, b, c, h }, counts, end)
+    [
+        run(INPUTS, 0, shape.public + 1, g1),
+        run(A, 2 * g1, shape.signals, g1),
+        run(0, 0, shape.signals, g1),
+        run(B, 0, shape.signals, g2),
+        run(H, 0, shape.domain - usize::from(basis == Basis::Monomial), g1),
+        run(C, 0, shape.signals - shape.public - 1, g1),
+    ]
+}
+
+fn point_format<C: Curve, A: SWCurveConfig>(compress: Compress) -> PointFormat<C> {
+    PointFormat { size: A::serialized_size(compress), decode: Box::new(move |bytes| decode::<C, A>(bytes, compress)) }
 }
 
 fn decode<C: Curve, A: SWCurveConfig>(bytes: &[u8], compress: Compress) -> Result<Bases<Affine<C>>, Fault> {
@@ -89,36 +97,33 @@ impl<'a, E: PairingCurve, S: Source + ?Sized> ArkworksFile<'a, E, S> {
         };
         let kinds = [Compress::No, Compress::Yes]
             .map(|compress| [Basis::Monomial, Basis::Lagrange].map(|basis| (compress, basis)));
-        let fits = |&(compress, basis): &(Compress, Basis)| layout::<E>(&shape, compress, basis).2 == source.size();
+        let fits =
+            |&(compress, basis): &(Compress, Basis)| layout::<E>(&shape, compress, basis)[5].2.end == source.size();
         let (compress, basis) = kinds.into_iter().flatten().find(fits).ok_or_else(mismatch)?;
-        let (offsets, counts, _) = layout::<E>(&shape, compress, basis);
-        for (offset, count) in counts {
-            file.seek(offset);
+        for (section, count, bytes) in layout::<E>(&shape, compress, basis) {
+            file.seek(bytes.start - 8);
             if file.u64().await? != count as u64 {
                 return Err(mismatch());
             }
+            file.add_section(section, bytes);
         }
+        let (g1, g2) = (point_format::<_, E::ArkG1>(compress), point_format::<_, E::ArkG2>(compress));
+        let header = [0, g1.size, g1.size + g2.size, g1.size + 2 * g2.size].map(|offset| offset as u64);
         let non_residue = ArkScalar::<E>::GENERATOR.into_bigint().as_ref()[0];
-        let key = KeyFile { file, offsets, shape, basis, non_residue, entries: circuit.entries_with_inputs() };
-        Ok(Self { key, circuit, compress, curve: PhantomData })
+        Ok(Self { key: KeyFile { file, shape, basis, non_residue, header, g1, g2 }, circuit })
     }
 
     /// Reads one shard of the key. Every base is checked to be on its curve.
-    pub async fn read(mut self, shard: Shard, work: Work<'_>) -> Result<ProvingKey<E>, Error> {
-        self.key.reserve::<E>(shard, work.threads())?;
-        let (mut matrices, compress) = (None, self.compress);
+    pub async fn read(self, shard: Shard, work: Work<'_>) -> Result<ProvingKey<E>, Error> {
+        let Self { key, mut circuit } = self;
+        let (domain, entries) = (key.shape.domain, circuit.entries_with_inputs());
+        let (mut reader, mut key) = key.begin(shard, Keeping::Key, work).await?;
         if shard.has_chain() {
-            matrices = Some(self.circuit.matrices(2, self.key.shape.domain, work.part(0.1)).await?);
+            reader.reserve_for_matrices(entries, 0)?;
+            reader.take_matrices(&mut key, circuit.matrices(2, domain, work.part(0.0)).await?)?;
         }
-        let g1 = Decoder {
-            size: E::ArkG1::serialized_size(compress),
-            decode: &|bytes| decode::<_, E::ArkG1>(bytes, compress),
-        };
-        let g2 = Decoder {
-            size: E::ArkG2::serialized_size(compress),
-            decode: &|bytes| decode::<_, E::ArkG2>(bytes, compress),
-        };
-        self.key.read(&(g1, g2), shard, matrices, work.part(0.9)).await
+        reader.read_rest(&mut key, work).await?;
+        Ok(key)
     }
 }
 

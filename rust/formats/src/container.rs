@@ -8,7 +8,7 @@ use frumious_snark::{
     family::{Bls12_377, Bls12_381, Bn254},
 };
 
-use crate::{Code, Error, PIECE, Source};
+use crate::{Code, Error, PIECE, Source, checksums};
 
 /// The largest format has 15 sections.
 const MAX_SECTIONS: u32 = 256;
@@ -36,11 +36,27 @@ impl Format {
     }
 }
 
-/// A file whose sections have been found, with a cursor in one of them.
+/// How a file holds its sections.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Framing {
+    /// After a magic word, a version and their count, each with its number and its length.
+    Numbered,
+    /// The same, inside [`checksums`].
+    Checksummed,
+    /// Each as a file of its own, as zk-email serves them: `zky` and a letter (`b` for 1), a version, a count of 1, and
+    /// its length.
+    Lettered,
+}
+
+/// A file whose sections are found in turn, with a cursor in one of them.
 pub(crate) struct Container<'a, S: ?Sized> {
     source: &'a S,
     pub format: &'static Format,
+    pub framing: Framing,
     sections: Vec<(u32, Range<u64>)>,
+    /// How many sections are still to be found at most, and where the next begins.
+    unfound: u32,
+    frontier: u64,
     /// The section under the cursor, and what is left of it.
     section: u32,
     unread: Range<u64>,
@@ -51,25 +67,38 @@ pub(crate) struct Container<'a, S: ?Sized> {
 impl<'a, S: Source + ?Sized> Container<'a, S> {
     /// A file without sections, with the cursor at its start.
     pub fn whole(source: &'a S, format: &'static Format) -> Self {
-        let unread = 0..source.size();
-        Self { source, format, sections: Vec::new(), section: 0, unread, buffer: Vec::new(), buffer_start: 0 }
+        Self {
+            source,
+            format,
+            framing: Framing::Numbered,
+            sections: Vec::new(),
+            unfound: 0,
+            frontier: 0,
+            section: 0,
+            unread: 0..source.size(),
+            buffer: Vec::new(),
+            buffer_start: 0,
+        }
     }
 
+    /// Finds every section.
     pub async fn open(source: &'a S, format: &'static Format) -> Result<Self, Error> {
-        let (size, Format { magic, noun, remedy, .. }) = (source.size(), format);
-        let mut file = Self::whole(source, format);
-        if size < 4 || file.take(4).await? != magic.as_bytes() {
+        let mut file = Self::begin(source, format, Framing::Numbered).await?;
+        while file.find_next().await? {}
+        Ok(file)
+    }
+
+    /// Reads no further than the first section.
+    pub async fn begin(source: &'a S, format: &'static Format, framing: Framing) -> Result<Self, Error> {
+        let (mut file, Format { magic, noun, .. }) = (Self::whole(source, format), format);
+        (file.framing, file.unfound, file.unread) = (framing, MAX_SECTIONS, 0..u64::MAX);
+        if framing == Framing::Lettered {
+            return Ok(file);
+        }
+        if source.size() < 4 || file.take(4).await? != magic.as_bytes() {
             let message =
                 format!("This is no {noun}: a .{magic} file starts with \"{magic}\". Check that it is the right file.");
             return Err(Error::new(format.code, message));
-        }
-        let cut_short = |needed: u64| {
-            let message =
-                format!("The {noun} is truncated: it has {size} bytes, and needs at least {needed}. {remedy}");
-            Error::new(format.code, message)
-        };
-        if size < 12 {
-            return Err(cut_short(12));
         }
         let (version, count) = (file.u32().await?, file.u32().await?);
         if !(1..=format.latest_version).contains(&version) {
@@ -78,19 +107,105 @@ impl<'a, S: Source + ?Sized> Container<'a, S> {
         if count > MAX_SECTIONS {
             return Err(format.corrupt(format_args!("it claims {count} sections, and the limit is {MAX_SECTIONS}")));
         }
-        for _ in 0..count {
-            if file.remaining() < 12 {
-                return Err(cut_short(file.unread.start + 12));
-            }
-            let (id, length) = (file.u32().await?, file.u64().await?);
-            let body = file.unread.start..file.unread.start.saturating_add(length);
-            if body.end > size {
-                return Err(cut_short(body.end));
-            }
-            file.unread.start = body.end;
-            file.sections.push((id, body));
-        }
+        (file.unfound, file.frontier) = (count, file.position());
         Ok(file)
+    }
+
+    /// Finds one more section, and leaves the cursor nowhere. Gives false after the last, once all of that has landed.
+    pub async fn find_next(&mut self) -> Result<bool, Error> {
+        let is_lettered = self.framing == Framing::Lettered;
+        if self.unfound == 0 || is_lettered {
+            self.expect_bytes(self.frontier, 1).await?;
+            // Looking one byte further shows whether the file ends here.
+            if !is_lettered || self.fetch(self.frontier, 1).await?.is_empty() {
+                self.unfound = 0;
+                return Ok(false);
+            }
+        }
+        self.unread = self.frontier..u64::MAX;
+        let mut id = self.u32().await?;
+        if is_lettered {
+            let ([z, k, y, letter], _version, count) = (id.to_le_bytes(), self.u32().await?, self.u32().await?);
+            if [z, k, y] != *b"zky" || count != 1 || self.unfound == 0 {
+                return Err(self.format.corrupt("one of its parts is no section, or is cut"));
+            }
+            id = letter.wrapping_sub(b'a').into();
+        }
+        let length = self.u64().await?;
+        let body = self.unread.start..self.unread.start.saturating_add(length).min(u64::MAX / 2);
+        if body.end > self.size() {
+            return Err(self.truncated(body.end));
+        }
+        (self.unfound, self.frontier) = (self.unfound - 1, body.end);
+        self.sections.push((id, body));
+        Ok(true)
+    }
+
+    /// [`enter`](Self::enter), for a section that may not have been found yet.
+    pub async fn find(&mut self, id: u32) -> Result<(), Error> {
+        while self.sections.iter().all(|(found, _)| *found != id) && self.find_next().await? {}
+        self.enter(id)
+    }
+
+    /// The numbers of the sections that have been found, in the file's order.
+    pub fn found(&self) -> impl ExactSizeIterator<Item = u32> {
+        self.sections.iter().map(|(id, _)| *id)
+    }
+
+    /// Declares a section, in a file that has none of its own.
+    pub fn add_section(&mut self, id: u32, body: Range<u64>) {
+        self.sections.push((id, body));
+    }
+
+    /// Where the next section to be found begins.
+    pub fn frontier(&self) -> u64 {
+        self.frontier
+    }
+
+    /// [`Source::size`], of what is inside any checksums.
+    pub fn size(&self) -> u64 {
+        match (self.framing, self.source.size()) {
+            (Framing::Checksummed, size) if size < u64::MAX => checksums::inner_size(size),
+            (_, size) => size,
+        }
+    }
+
+    /// [`Source::landed`], of what is inside any checksums, less what a read takes ahead.
+    pub fn landed(&self, wanted: u64) -> u64 {
+        let wanted = wanted + READ_AHEAD as u64;
+        let landed = match self.framing {
+            _ if self.source.size() < u64::MAX => return u64::MAX,
+            Framing::Checksummed => checksums::landed(self.source, wanted),
+            _ => self.source.landed(wanted),
+        };
+        landed.saturating_sub(READ_AHEAD as u64)
+    }
+
+    /// Checks that the file has `claimed` bytes; or, while its size is unknown, one in `share` of them.
+    pub async fn expect_bytes(&mut self, claimed: u64, share: u64) -> Result<(), Error> {
+        if self.size() == u64::MAX && claimed >= share {
+            self.fetch(claimed / share - 1, 1).await?;
+        }
+        if claimed > self.size() { Err(self.truncated(claimed)) } else { Ok(()) }
+    }
+
+    fn truncated(&self, needed: u64) -> Error {
+        let (size, Format { noun, remedy, code, .. }) = (self.size(), self.format);
+        Error::new(
+            *code,
+            format!("The {noun} is truncated: it has {size} bytes, and needs at least {needed}. {remedy}"),
+        )
+    }
+
+    /// Up to `length` bytes: fewer only at the end of the file.
+    async fn fetch(&self, offset: u64, length: usize) -> Result<Vec<u8>, Error> {
+        match (length as u64).min(self.size().saturating_sub(offset)) as usize {
+            0 => Ok(Vec::new()),
+            length if self.framing == Framing::Checksummed => {
+                checksums::read(self.source, self.format, offset, length).await
+            }
+            length => self.source.read(offset, length).await,
+        }
     }
 
     /// Puts the cursor at the start of a section.
@@ -111,7 +226,7 @@ impl<'a, S: Source + ?Sized> Container<'a, S> {
 
     /// Puts the cursor at an offset within the file, free of any section.
     pub fn seek(&mut self, offset: u64) {
-        self.unread = offset..self.source.size();
+        self.unread = offset..self.size();
     }
 
     /// The bytes of the section that lie beyond the cursor.
@@ -152,11 +267,18 @@ impl<'a, S: Source + ?Sized> Container<'a, S> {
         let start = self.unread.start;
         self.skip(length as u64)?;
         if start < self.buffer_start || self.unread.start > self.buffer_start + self.buffer.len() as u64 {
-            let wanted = ((length + ahead).min(PIECE) as u64).min(self.source.size() - start);
             self.release_buffer();
-            (self.buffer, self.buffer_start) = (self.source.read(start, wanted as usize).await?, start);
+            (self.buffer, self.buffer_start) = (self.fetch(start, (length + ahead).min(PIECE)).await?, start);
+            if self.buffer.len() < length {
+                return Err(self.truncated(self.unread.start));
+            }
         }
         Ok(&self.buffer[(start - self.buffer_start) as usize..][..length])
+    }
+
+    /// Steps back over bytes that were taken and not used.
+    pub fn put_back(&mut self, length: usize) {
+        self.unread.start -= length as u64;
     }
 
     /// The next of `left` items of `size` bytes: as many as fit in a piece.
@@ -207,13 +329,18 @@ pub(crate) fn is_modulus<F: PrimeField>(prime: &[u8]) -> bool {
     F::MODULUS.le_bytes().eq(prime.iter().copied())
 }
 
+/// The name of the curve that has this prime as the modulus of its scalars, or else of its coordinates.
+pub(crate) fn curve_with(prime: &[u8], of_scalars: bool) -> Option<&'static str> {
+    fn named<E: PairingCurve>(prime: &[u8], of_scalars: bool) -> Option<&'static str> {
+        if of_scalars { is_modulus::<E::Fr>(prime) } else { is_modulus::<E::Fq>(prime) }.then_some(E::NAME)
+    }
+    [named::<Bn254>, named::<Bls12_381>, named::<Bls12_377>].iter().find_map(|named| named(prime, of_scalars))
+}
+
 /// The refusal of a file whose scalar field is not the reader's.
 pub(crate) fn other_curve(format: &Format, prime: &[u8]) -> Error {
-    fn named<E: PairingCurve>(prime: &[u8]) -> Option<&'static str> {
-        is_modulus::<E::Fr>(prime).then_some(E::NAME)
-    }
     let noun = format.noun;
-    match named::<Bn254>(prime).or(named::<Bls12_381>(prime)).or(named::<Bls12_377>(prime)) {
+    match curve_with(prime, true) {
         Some(name) => Error::new(Code::OtherCurve(name), format!("The {noun} is for {name}. Read it for that curve.")),
         None => Error::new(
             Code::UnsupportedKey,

@@ -4,11 +4,14 @@
 //! checked against the bytes that are present before anything is allocated for it.
 
 pub mod arkworks;
+mod checksums;
 mod container;
+mod describe;
 pub mod eip4844;
 mod elements;
 mod error;
-mod key;
+pub mod fkey;
+pub mod key;
 pub mod packed;
 pub mod plain;
 mod points;
@@ -20,5 +23,6 @@ mod twisted;
 pub mod wtns;
 pub mod zkey;
 
+pub use describe::{Description, describe};
 pub use error::{Code, Error};
 pub use source::{PIECE, Source};

@@ -35,6 +35,10 @@ impl<F: PrimeField> Witness<F> {
         &self.scalars
     }
 
+    pub(crate) fn into_scalars(self) -> Secret<Scalar<F::Int>> {
+        self.scalars
+    }
+
     /// The mean length of a value beside that of the modulus, from a sample. It estimates the cost of an MSM.
     pub(crate) fn density(&self) -> f64 {
         let sample = self.scalars.iter().step_by(self.scalars.len() / 1024 + 1);

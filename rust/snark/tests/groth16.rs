@@ -5,12 +5,14 @@ use ark_ec::{CurveGroup, PrimeGroup, ScalarMul, pairing::Pairing};
 use ark_ff::{AdditiveGroup, Field as _, UniformRand};
 use ark_poly::{EvaluationDomain, Radix2EvaluationDomain};
 use frumious_curve::bn254::Fr;
+use frumious_curve::form::Summand;
 use frumious_field::{Field, PrimeField};
+use frumious_msm::Bases;
 use frumious_poly::Domain;
 use frumious_snark::{
     MatricesBuilder, ProveError, Secret, Witness,
     family::{Bn254, FrInt, integer_from_ark},
-    groth16::{Basis, Blinders, Duties, Proof, ProvingKey, Quotient, Shape, Sums, Verifier, VerifyingKey},
+    groth16::{Basis, Blinders, Draft, Duties, Proof, ProvingKey, Quotient, Shape, Through, Verifier, VerifyingKey},
 };
 use frumious_testing::{Rng, rng, run, test, to_point};
 use frumious_work::{Shard, Work};
@@ -97,7 +99,7 @@ impl Circuit {
                     .collect(),
                 h: h[shard.even(shape.domain)].iter().map(to_point).collect(),
                 quotient: Quotient { basis: Basis::Lagrange, size: shape.domain, matrices, domain },
-                verifier: Verifier::new(key.clone()).unwrap(),
+                verifier: Some(Verifier::new(key.clone()).unwrap()),
                 shape,
                 shard,
             });
@@ -123,7 +125,7 @@ fn proofs_hold_on_any_number_of_threads() {
         let circuit = Circuit::random(constraints);
         run(threads, async |work| {
             let key = &circuit.keys(1, work).await[0];
-            assert!(circuit.accepts(key.verifier.key(), &prove(key, &circuit.witness(), true, work).await.unwrap()));
+            assert!(circuit.accepts(key.verifier().key(), &prove(key, &circuit.witness(), true, work).await.unwrap()));
         });
     }
 }
@@ -145,7 +147,7 @@ fn tables_go_to_h_before_the_rest_of_g1_and_leave_proofs_valid() {
             let bytes = [key.a.table_bytes(), key.b.table_bytes(), key.c.table_bytes(), key.h.table_bytes()];
             assert_eq!(bytes.map(|bytes| bytes > 0), wanted);
             assert!(bytes.iter().sum::<u64>() <= plan.bytes && plan.bytes <= budget);
-            assert!(circuit.accepts(key.verifier.key(), &prove(key, &circuit.witness(), true, work).await.unwrap()));
+            assert!(circuit.accepts(key.verifier().key(), &prove(key, &circuit.witness(), true, work).await.unwrap()));
         }
     });
     assert!(seen[0] == [false; 4] && seen.contains(&[true; 4]), "{seen:?}");
@@ -167,14 +169,53 @@ fn shards_add_up_to_a_proof() {
                 let range = key.shard.even(circuit.shape.domain);
                 let mut own = [(); 3].map(|()| Secret::new(Fr::STORED_ZERO, range.len()));
                 own.iter_mut().zip(&chains).for_each(|(own, chain)| own.copy_from_slice(&chain[range.clone()]));
-                let (a, b) = key.sum_a_and_b(&witness, work).await.unwrap();
-                sums.push(Sums(Proof { a, b, c: key.sum_c(&witness, own, work).await.unwrap() }));
+                let mut draft = Draft::default();
+                key.advance(&mut draft, &witness, Through::AAndB, work).await.unwrap();
+                key.advance(&mut draft, &witness, Through::Chains(own), work).await.unwrap();
+                sums.push(draft.sums());
             }
             let (public, blinders) = (keys[0].public_signals(&witness), Blinders::random().unwrap());
             let proof = keys[0].finish(&sums, &public, &blinders, false, work).await.unwrap();
-            assert!(circuit.accepts(keys[0].verifier.key(), &proof));
+            assert!(circuit.accepts(keys[0].verifier().key(), &proof));
         });
     }
+}
+
+#[test]
+fn a_key_is_summed_as_it_fills_and_need_not_keep_its_bases() {
+    let circuit = Circuit::random(60);
+    run(2, async |work| {
+        let (whole, witness) = (circuit.keys(1, work).await.remove(0), circuit.witness());
+        for keeps in [true, false] {
+            let (mut key, mut draft) = (circuit.keys(1, work).await.remove(0), Draft::default());
+            (key.a, key.b, key.c, key.h) = (empty(), empty(), empty(), empty());
+            let matrices = key.quotient.matrices.take();
+            let mut later = Some(matrices);
+            for start in (0..100).step_by(20) {
+                let some = |query: &Bases<_>, to: &mut Bases<_>| copy_some(query, to, start);
+                (some(&whole.a, &mut key.a), some(&whole.c, &mut key.c), some(&whole.h, &mut key.h));
+                copy_some(&whole.b, &mut key.b, start);
+                let has_matrices = later.take_if(|_| start == 40).map(|matrices| key.quotient.matrices = matrices);
+                let through = if has_matrices.is_some() { Through::OwnChains } else { Through::Known };
+                key.advance(&mut draft, &witness, through, work).await.unwrap();
+                if !keeps {
+                    draft.drop_summed(&mut key);
+                }
+            }
+            assert_eq!(key.a.points().is_empty() && key.h.points().is_empty(), !keeps);
+            let (public, blinders) = (key.public_signals(&witness), Blinders::random().unwrap());
+            let proof = key.finish(&[draft.sums()], &public, &blinders, false, work).await.unwrap();
+            assert!(circuit.accepts(key.verifier().key(), &proof));
+        }
+    });
+}
+
+fn empty<B: Summand>() -> Bases<B> {
+    Bases::with_capacity(0)
+}
+
+fn copy_some<B: Summand>(from: &Bases<B>, to: &mut Bases<B>, start: usize) {
+    from.iter().skip(start).take(20).for_each(|(index, base)| to.push(index, base));
 }
 
 #[test]
@@ -190,7 +231,7 @@ fn a_broken_constraint_is_found_and_gives_no_proof() {
         let key = &circuit.keys(1, work).await[0];
         circuit.values[10] += Ark::ONE;
         assert_eq!(prove(key, &circuit.witness(), true, work).await.unwrap_err(), ProveError::Invalid);
-        assert!(!circuit.accepts(key.verifier.key(), &prove(key, &circuit.witness(), false, work).await.unwrap()));
+        assert!(!circuit.accepts(key.verifier().key(), &prove(key, &circuit.witness(), false, work).await.unwrap()));
     });
 }
 
@@ -201,7 +242,7 @@ fn the_verifier_refuses_every_change() {
         let (key, witness) = (&circuit.keys(1, work).await[0], circuit.witness());
         let (proof, public) = (prove(key, &witness, false, work).await.unwrap(), key.public_signals(&witness));
         let verify =
-            async |public: &[FrInt<Bn254>], proof: Proof<Bn254>| key.verifier.verify(public, &proof, work).await;
+            async |public: &[FrInt<Bn254>], proof: Proof<Bn254>| key.verifier().verify(public, &proof, work).await;
         assert!(verify(&public, proof).await);
 
         let off_curve = ark_bn254::G1Affine::new_unchecked(proof.a.x, proof.a.y.double());

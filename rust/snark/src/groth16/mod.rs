@@ -4,6 +4,7 @@
 //! [`ProvingKey`] is one [`Shard`] of a key. With a single shard, [`ProvingKey::prove`] takes every step.
 
 mod blinding;
+mod draft;
 mod prover;
 mod quotient;
 mod setup;
@@ -12,6 +13,7 @@ mod tables;
 mod verifier;
 
 pub use blinding::Blinders;
+pub use draft::{Draft, Through};
 pub use frumious_work::Shard;
 pub use prover::{ProvingKey, Sums};
 pub use quotient::{Basis, Chains, Quotient};

@@ -1,4 +1,4 @@
-//! The prover's three steps.
+//! A proving key, and the first and last of the prover's steps.
 
 use frumious_curve::{
     Affine,
@@ -6,26 +6,24 @@ use frumious_curve::{
     form::{BatchAffine, Edwards, Form, FormOf, Scalable},
 };
 use frumious_field::{Field, Integer, PrimeField};
-use frumious_msm::{Bases, Scalar, sum};
+use frumious_msm::{Bases, Scalar};
 use frumious_work::{Shard, Work};
 
-use super::{
-    Basis, Blinders, Chains, Duties, Proof, Quotient, Shape, Verifier,
-    shard::{CHAIN_COST, G2_COST},
-};
+use super::{Basis, Blinders, Chains, Draft, Duties, Proof, Quotient, Shape, Through, Verifier};
 use crate::{
     PairingCurve, ProveError, Witness,
-    family::{FrInt, G1Point, G2Point, combine, to_ark},
+    family::{FrInt, G1Point, combine},
 };
 
 /// One shard of a proving key, whose G1 buckets take the form `F`. There is no query for B in G1: [`Blinders`] need none.
+/// A key may be filled while a [`Draft`] is summed from it.
 pub struct ProvingKey<E: PairingCurve, F: Form = BatchAffine<<E as PairingCurve>::G1>> {
     /// The sizes of the whole circuit.
     pub shape: Shape,
     /// Which part of the key this is.
     pub shard: Shard,
-    /// The verifying key, prepared.
-    pub verifier: Verifier<E>,
+    /// The verifying key, prepared. Only the first shard needs it.
+    pub verifier: Option<Verifier<E>>,
     /// The A query, by signal.
     pub a: Bases<F::Base>,
     /// The B query, by signal.
@@ -62,17 +60,14 @@ impl<E: PairingCurve, F: FormOf<E::G1> + Scalable> ProvingKey<E, F> {
         work: Work<'_>,
     ) -> Result<Proof<E>, ProveError> {
         assert_eq!((self.shard.count, witness.scalars().len()), (1, self.shape.signals));
-        let (density, domain) = (witness.density(), self.shape.domain as f64);
-        let costs = [
-            3.0 * CHAIN_COST * domain,
-            density * self.c.points().len() as f64 + domain,
-            density * (self.a.points().len() as f64 + G2_COST * self.b.points().len() as f64),
-        ];
-        let [for_chains, for_c, for_a_and_b] = costs.map(|cost| work.part(cost / costs.iter().sum::<f64>()));
-        let sum_c = async || self.sum_c(witness, self.chains(witness, for_chains).await, for_c).await;
-        let (c, a_and_b) = work.join(sum_c, async || self.sum_a_and_b(witness, for_a_and_b).await).await;
-        let ((a, b), c) = (a_and_b?, c?);
-        self.finish(&[Sums(Proof { a, b, c })], &self.public_signals(witness), blinders, verify, work.part(0.0)).await
+        let mut draft = Draft::default();
+        self.advance(&mut draft, witness, Through::OwnChains, work).await?;
+        self.finish(&[draft.sums()], &self.public_signals(witness), blinders, verify, work.part(0.0)).await
+    }
+
+    /// The verifying key, of the first shard of a key that has been read.
+    pub fn verifier(&self) -> &Verifier<E> {
+        self.verifier.as_ref().expect("the first shard has the verifying key")
     }
 
     /// The public signals of a witness.
@@ -85,44 +80,6 @@ impl<E: PairingCurve, F: FormOf<E::G1> + Scalable> ProvingKey<E, F> {
         self.quotient.chains(witness, self.shard.chains(), work).await
     }
 
-    /// This shard's part of `A` and `B`, which wait for no chain.
-    pub async fn sum_a_and_b(
-        &self,
-        witness: &Witness<E::Fr>,
-        work: Work<'_>,
-    ) -> Result<(G1Point<E>, G2Point<E>), ProveError> {
-        let a_share = (self.a.points().len() + 1) as f64
-            / ((self.a.points().len() + 1) as f64 + G2_COST * self.b.points().len() as f64);
-        let (b, a) = work
-            .join(
-                async || {
-                    self.b.sum::<BatchAffine<E::G2>>(witness.scalars(), work.phase("msm-b").part(1.0 - a_share)).await
-                },
-                async || self.a.sum::<F>(witness.scalars(), work.phase("msm-a").part(a_share)).await,
-            )
-            .await;
-        Ok((to_ark(a?.as_ref()), to_ark(b?.as_ref())))
-    }
-
-    /// This shard's part of `C`, from [its range](Basis::range) of each chain. C and H share their buckets, unless
-    /// only H has a table.
-    pub async fn sum_c(
-        &self,
-        witness: &Witness<E::Fr>,
-        chains: Chains<E::Fr>,
-        work: Work<'_>,
-    ) -> Result<G1Point<E>, ProveError> {
-        let scalars = self.quotient.scalars(chains, work.part(0.01)).await;
-        let (queries, work) =
-            ([(&self.c, witness.scalars()), (&self.h, &scalars[..])], work.phase("msm-c-h").part(0.99));
-        let together = if self.h.table_bytes() > 0 && self.c.table_bytes() == 0 { 1 } else { 2 };
-        let mut sums = Vec::new();
-        for queries in queries.chunks(together) {
-            sums.push(to_ark(sum::<F>(queries, work.part(together as f64 / 2.0)).await?.as_ref()));
-        }
-        Ok(combine::<E::G1, _>(&sums, &|_| FrInt::<E>::from_u64(1)))
-    }
-
     /// Makes the proof from the sums of all the shards.
     pub async fn finish(
         &self,
@@ -132,7 +89,7 @@ impl<E: PairingCurve, F: FormOf<E::G1> + Scalable> ProvingKey<E, F> {
         verify: bool,
         work: Work<'_>,
     ) -> Result<Proof<E>, ProveError> {
-        let key = self.verifier.key();
+        let key = self.verifier().key();
         let (a, c): (Vec<_>, Vec<_>) =
             sums.iter().map(|Sums(sum)| (sum.a, sum.c)).chain([(key.alpha, G1Point::<E>::identity())]).unzip();
         let (b, one): (Vec<_>, _) =
@@ -143,7 +100,7 @@ impl<E: PairingCurve, F: FormOf<E::G1> + Scalable> ProvingKey<E, F> {
             c: combine::<E::G1, _>(&c, &one),
         };
         let proof = blinders.apply(&unblinded, &key.delta, work.phase("blinding")).await?;
-        if verify && !self.verifier.equation_holds(public, &proof, work.phase("verification")).await {
+        if verify && !self.verifier().equation_holds(public, &proof, work.phase("verification")).await {
             return Err(ProveError::Invalid);
         }
         Ok(proof)
