@@ -1,4 +1,7 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+
+const source = (path) => fileURLToPath(new URL(`ts/${path}`, import.meta.url));
 
 export default defineConfig({
   test: {
@@ -8,7 +11,7 @@ export default defineConfig({
       {
         // These import ts/ itself, and need no build.
         test: { name: "unit", include: ["tests/unit/*.test.mjs"], testTimeout: 60_000 },
-        resolve: { alias: { "#host": new URL("ts/host/node.ts", import.meta.url).pathname } },
+        resolve: { alias: { "#host": source("host/node.ts"), "#thread": source("host/node-thread.ts") } },
       },
       {
         test: {

@@ -39,7 +39,7 @@ async function page(script, { dist, isolated = true, flags = [] }) {
   await tab.waitForTimeout(SETTLING_MS);
   await tab.evaluate(async (script) => {
     globalThis.bench = {
-      frumious: (entry = "browser") => import(`/dist/${entry === "browser" ? entry : `${entry}.browser`}.js`),
+      frumious: (entry = "index") => import(`/dist/${entry}.browser.js`),
       async snarkjs() {
         const { document } = globalThis;
         const tag = Object.assign(document.createElement("script"), { src: "/snarkjs/snarkjs.min.js" });

@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 
 const [script, dist, files] = process.argv.slice(2);
 globalThis.bench = {
-  frumious: (entry) => import(pathToFileURL(join(dist, entry ? `${entry}.node.js` : "node.js"))),
+  frumious: (entry = "index") => import(pathToFileURL(join(dist, `${entry}.node.js`))),
   snarkjs: () => import("snarkjs"),
   locate: (name) => join(files, name),
   read: (name) => readFile(join(files, name)),

@@ -89,7 +89,7 @@ export async function run(options) {
   for (const host of HOSTS) await inHost(host, options, row, bars);
   await onCommandLine(options, row);
   const kilobytes = (bytes) => `${(bytes / 1000).toFixed(0)} KB`;
-  const download = gzipSync(readFileSync(join(options.dist, "browser.js"))).length;
+  const download = gzipSync(readFileSync(join(options.dist, "frumious.min.js"))).length;
   row("Page", "download for BN254 Groth16, gzipped", kilobytes(download), "", atMost(download, 250_000, kilobytes));
   barChart(options, "groth16.svg", "Groth16, from an input to a proof (shorter is faster)", bars);
   await againstGnark(options);

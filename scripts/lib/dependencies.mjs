@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { root, run, toStderr } from "./shell.mjs";
+import { quietly, root, run, step } from "./shell.mjs";
 
 const readJson = (path) => JSON.parse(readFileSync(join(root, path), "utf8"));
 
@@ -12,6 +12,7 @@ export function ensureDependencies() {
     return existsSync(join(root, manifest)) && readJson(manifest).version === packages[`node_modules/${name}`].version;
   };
   if (Object.keys(packages[""].devDependencies).every(isInstalled)) return;
+  step("Installing the development dependencies");
   // Without --ignore-scripts, our own `prepare` would start a second build.
-  run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], { stdio: toStderr });
+  run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], { stdio: quietly });
 }

@@ -1,4 +1,4 @@
-// esbuild plugins that put the wasm, its glue and the worker's source inside a bundle. See ts/embedded.d.ts.
+// esbuild plugins that put the wasm, its glue and the worker's source inside a bundle. See ts/engine/embedded.d.ts.
 import { existsSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { gzipSync } from "node:zlib";

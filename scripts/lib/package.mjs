@@ -1,69 +1,82 @@
 // Bundles ts/ and the wasm into the files that the npm package ships.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { embed, glueSource, importRequiredBuiltins, wasmSource } from "./embed.mjs";
 import { evaluateGenerated } from "./evaluate.mjs";
+import { writeExports } from "./exports.mjs";
 import { thirdPartyNotices } from "./notices.mjs";
 import { buildPoints } from "./points.mjs";
-import { root } from "./shell.mjs";
+import { root, step } from "./shell.mjs";
 import { buildWasm, buildWasmInBackground } from "./wasm.mjs";
 
 /** The builds that load on demand, with their cargo features. There is also `wasm64`. */
 const ON_DEMAND = { bn254: ["full"], "bls12-381": ["bls12-381"], "bls12-377": ["bls12-377"], edwards: ["edwards"] };
 
-const ENTRY_POINTS = {
-  index: "ts/index.ts",
-  msm: "ts/msm/index.ts",
-  arkworks: "ts/arkworks/index.ts",
-  kzg: "ts/kzg/index.ts",
-};
+const entries = (...names) => Object.fromEntries(names.map((name) => [name, `ts/entries/${name}.ts`]));
+
+const ENTRY_POINTS = entries("index", "msm", "arkworks", "kzg");
 
 /** These are bundles of their own, the same on every host, so that they load no prover. */
-const CURVE_ENTRY_POINTS = { bandersnatch: "ts/edwards/bandersnatch.ts", jubjub: "ts/edwards/jubjub.ts" };
+const CURVE_ENTRY_POINTS = entries("bandersnatch", "jubjub");
+
+/** As ES modules, the entry points share chunks: so one `configure` serves all, and none carries another's code. */
+const modules = (host) => ({
+  host,
+  format: "esm",
+  entryPoints: ENTRY_POINTS,
+  splitting: true,
+  entryNames: `[name].${host}`,
+  chunkNames: `chunk-[hash].${host}`,
+});
 
 const BUNDLES = [
-  { file: "node.js", host: "node", format: "esm", plugins: [importRequiredBuiltins] },
-  { file: "node.cjs", host: "node", format: "cjs" },
-  { file: "cli.cjs", host: "node", format: "cjs", entry: "ts/cli/main.ts", banner: { js: "#!/usr/bin/env node" } },
-  { file: "browser.js", host: "browser", format: "esm", minify: true },
-  {
-    file: "frumious.min.js",
-    host: "browser",
-    format: "iife",
-    minify: true,
-    entry: "ts/index.ts",
-    globalName: "frumious",
-  },
+  { ...modules("node"), plugins: [importRequiredBuiltins] },
+  { ...modules("browser"), minify: true },
+  { file: "node.cjs", host: "node", format: "cjs", entry: "bundle" },
+  { file: "cli.cjs", host: "node", format: "cjs", entry: "cli", banner: { js: "#!/usr/bin/env node" } },
+  { file: "frumious.min.js", host: "browser", format: "iife", minify: true, entry: "index", globalName: "frumious" },
 ];
 
 const buildFile = (name, host) => `engine-${name}.${host === "node" ? "node.cjs" : "browser.js"}`;
 
-function bundle({ host, entry = "ts/bundle.ts", plugins = [], ...options }) {
+/** `entry` names a file of ts/entries. */
+function bundle({ host, entry, plugins = [], ...options }) {
   const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   return build({
     absWorkingDir: root,
-    entryPoints: [entry],
+    entryPoints: [`ts/entries/${entry}.ts`],
     bundle: true,
     metafile: true,
     platform: host,
     target: host === "node" ? "node20" : ["es2022", "safari16.4"],
-    alias: { "#platform": `./ts/platform/${host}.ts` },
-    // write-file-atomic mixes __filename into its temporary names, and an ES module has none.
-    define: { PACKAGE_VERSION: JSON.stringify(version), __filename: '"frumious"' },
+    alias: { "#host": `./ts/host/${host}.ts`, "#thread": `./ts/host/${host}-thread.ts` },
+    define: { PACKAGE_VERSION: JSON.stringify(version) },
     plugins: [evaluateGenerated, ...plugins],
     ...options,
   });
 }
 
+async function workerSource(entry, host, sources = {}) {
+  const { outputFiles } = await bundle({
+    host,
+    entry,
+    format: "iife",
+    minify: true,
+    write: false,
+    plugins: [embed(sources)],
+  });
+  return `export default ${JSON.stringify(outputFiles[0].text)};`;
+}
+
 /** The sources of the `embedded:` modules that make up one build, for each host. */
 async function sourcesOf(module, smallest = false) {
   const [wasm, glue] = [await wasmSource(module, smallest), await glueSource(module)];
-  const forHost = async (host) => {
-    const options = { format: "iife", minify: true, write: false, plugins: [embed({ glue })] };
-    const { outputFiles } = await bundle({ host, entry: `ts/platform/${host}-worker.ts`, ...options });
-    return { wasm, glue, worker: `export default ${JSON.stringify(outputFiles[0].text)};` };
-  };
+  const forHost = async (host) => ({
+    wasm,
+    glue,
+    "engine-worker": await workerSource("engine-worker", host, { glue }),
+  });
   return { node: await forHost("node"), browser: await forHost("browser") };
 }
 
@@ -79,10 +92,9 @@ function onDemandSource(host, format) {
 
 async function writeOnDemand(outDir, name, module) {
   for (const [host, sources] of Object.entries(await sourcesOf(module))) {
-    const entry = "ts/engine/build.ts";
     const options = {
       host,
-      entry,
+      entryPoints: ["ts/engine/build.ts"],
       minify: true,
       outfile: join(outDir, buildFile(name, host)),
       plugins: [embed(sources)],
@@ -93,26 +105,21 @@ async function writeOnDemand(outDir, name, module) {
   }
 }
 
-/** For each entry point, the small files that pick its names from a bundle. See ts/bundle.ts. */
-async function writeEntryPoints(outDir) {
+/** For each entry point, the small file that picks its names from the CommonJS bundle. See ts/entries/bundle.ts. */
+function writeCommonJsEntryPoints(outDir, { outputs }) {
   for (const [name, entry] of Object.entries(ENTRY_POINTS)) {
-    const { metafile } = await bundle({ host: "node", entry, format: "esm", write: false, external: ["embedded:*"] });
-    const names = Object.values(metafile.outputs)[0].exports.join(", ");
-    const [esm, pick] =
-      name === "index"
-        ? [(from) => `export { ${names} } from "${from}";\n`, ""]
-        : [(from) => `import { ${name} } from "${from}";\nexport const { ${names} } = ${name};\n`, `.${name}`];
-    writeFileSync(join(outDir, `${name}.node.js`), esm("./node.js"));
-    writeFileSync(join(outDir, `${name}.browser.js`), esm("./browser.js"));
-    const commonJs = `const { ${names} } = require("./node.cjs")${pick};\nmodule.exports = { ${names} };\n`;
+    const names = Object.values(outputs)
+      .find(({ entryPoint }) => entryPoint === entry)
+      .exports.join(", ");
+    const commonJs = `const { ${names} } = require("./node.cjs").${name};\nmodule.exports = { ${names} };\n`;
     writeFileSync(join(outDir, `${name}.node.cjs`), commonJs);
   }
 }
 
 async function writeCurves(outDir) {
   const plugins = [embed({ points: `export default "${readFileSync(buildPoints(), "base64")}";` })];
-  for (const [name, entry] of Object.entries(CURVE_ENTRY_POINTS)) {
-    const options = { host: "browser", entry, plugins };
+  for (const name of Object.keys(CURVE_ENTRY_POINTS)) {
+    const options = { host: "browser", entry: name, plugins };
     await bundle({ ...options, format: "esm", outfile: join(outDir, `${name}.js`) });
     await bundle({ ...options, host: "node", format: "cjs", outfile: join(outDir, `${name}.cjs`) });
   }
@@ -132,7 +139,7 @@ async function writeDeclarations(outDir) {
 /**
  * Builds the package's files into `outDir`. `features`, `targetFeatures` and `wasmOpt` go to `buildWasm`.
  * `module`, an earlier result of it, is used as the basic build, and `onDemand` maps the others' names to theirs;
- * with `module` alone, or `onDemand: {}`, the others are left out. `codeOnly` leaves out the types and the
+ * with `module` alone the others are left out, and with `only` all but those that it names. `codeOnly` leaves out the types and the
  * notices, and compresses the basic build quickly in place of well.
  */
 export async function buildPackage({
@@ -145,33 +152,42 @@ export async function buildPackage({
   ...wasmOptions
 } = {}) {
   const buildWith = (more) => buildWasm({ ...wasmOptions, features: [...features, ...more] });
+  const buildsAll = !only && !module && !onDemand;
   if (only) {
     const wanted = Object.entries(ON_DEMAND).filter(([name]) => only.includes(name));
     onDemand = Object.fromEntries(wanted.map(([name, more]) => [name, buildWith(more)]));
-  } else if (!module && !onDemand) {
+  } else if (buildsAll) {
     // A link uses one core, and cargo runs one build at a time for each target.
     const building = buildWasmInBackground({ ...wasmOptions, features: [...features, "tables"], memory64: true });
     onDemand = Object.fromEntries(Object.entries(ON_DEMAND).map(([name, more]) => [name, buildWith(more)]));
     onDemand.wasm64 = await building;
   }
-  const sources = await sourcesOf(module ?? buildWith([]), !codeOnly);
+  const basic = module ?? buildWith([]);
+  step("Bundling");
+  if (buildsAll || only) writeExports([basic, ...Object.values(onDemand)], { areAll: buildsAll });
+  const sources = await sourcesOf(basic, !codeOnly);
 
   mkdirSync(outDir, { recursive: true });
+  for (const name of readdirSync(outDir)) if (name.startsWith("chunk-")) rmSync(join(outDir, name));
   const results = await Promise.all(
-    BUNDLES.map(({ file, plugins = [], ...options }) => {
+    BUNDLES.map(async ({ file, plugins = [], ...options }) => {
       const { host, format } = options;
+      const others = {
+        "on-demand": onDemandSource(host, format),
+        "witness-worker": await workerSource("witness-worker", host),
+      };
       return bundle({
         ...options,
-        outfile: join(outDir, file),
-        external: ["./engine-*"],
+        ...(file ? { outfile: join(outDir, file) } : { outdir: outDir }),
+        external: ["./engine-*.browser.js", "./engine-*.node.cjs"],
         // Jest cannot `import()` from CommonJS.
         supported: { "dynamic-import": format !== "cjs" },
-        plugins: [embed({ ...sources[host], "on-demand": onDemandSource(host, format) }), ...plugins],
+        plugins: [embed({ ...sources[host], ...others }), ...plugins],
       });
     }),
   );
   for (const [name, built] of Object.entries(onDemand ?? {})) await writeOnDemand(outDir, name, built);
-  await writeEntryPoints(outDir);
+  writeCommonJsEntryPoints(outDir, results[0].metafile);
   if (onDemand?.edwards) await writeCurves(outDir);
   if (codeOnly) return outDir;
 

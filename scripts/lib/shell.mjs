@@ -24,10 +24,16 @@ export function run(command, args, options = {}) {
   });
   if (result.status !== 0) {
     const cause = result.error?.message ?? result.signal ?? `exit code ${result.status}`;
-    throw new Error(`${[command, ...args].join(" ")} failed: ${cause}`);
+    throw new Error(`${result.stderr ?? ""}${[command, ...args].join(" ")} failed: ${cause}`);
   }
   return result.stdout;
 }
+
+/** Says what is being done, on stderr. */
+export const step = (text) => console.error(`${text}…`);
+
+/** For a command whose output matters only if it fails, which `run` then tells. */
+export const quietly = ["ignore", "pipe", "pipe"];
 
 /** Runs a command and returns what it printed. */
 export function capture(command, args, options = {}) {

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { cacheDir, capture, findProgram, root, run, toStderr } from "./shell.mjs";
+import { cacheDir, capture, findProgram, quietly, root, run, step } from "./shell.mjs";
 
 export const RUST_VERSION = "1.96.0";
 /** Must equal the version of the wasm-bindgen crate in Cargo.lock. */
@@ -27,8 +27,9 @@ function rustFromRustup() {
     return rustc.status === 0 && hasWasmParts(prefix) ? prefix : undefined;
   };
   if (!installed()) {
+    step(`Installing Rust ${RUST_VERSION} with rustup`);
     const parts = ["--profile=minimal", "--component=rust-src,clippy,rustfmt", `--target=${WASM_TARGET}`];
-    spawnSync("rustup", ["toolchain", "install", RUST_VERSION, ...parts, "--no-self-update"], { stdio: toStderr });
+    spawnSync("rustup", ["toolchain", "install", RUST_VERSION, ...parts, "--no-self-update"], { stdio: quietly });
   }
   return installed();
 }
@@ -36,9 +37,10 @@ function rustFromRustup() {
 function rustFromCondaForge() {
   const conda = findProgram(["micromamba", "mamba", "conda"]);
   if (!conda) return undefined;
+  step(`Installing Rust ${RUST_VERSION} from conda-forge`);
   const packages = ["rust", "rust-src", `rust-std-${WASM_TARGET}`].map((name) => `${name}=${RUST_VERSION}`);
   run(conda, ["create", "-y", "-q", "-p", condaPrefix, "-c", "conda-forge", ...packages, "wasm-pack"], {
-    stdio: toStderr,
+    stdio: quietly,
   });
   return condaPrefix;
 }
@@ -54,8 +56,10 @@ function setUp() {
   const folders = [rust, bindgenPrefix, wasmPackPrefix].map((prefix) => join(prefix, "bin"));
   const env = { ...process.env, PATH: [...folders, process.env.PATH].join(delimiter) };
   // A debug build of these tools is ready minutes sooner, and they run for seconds.
-  const install = (prefix, ...args) =>
-    run("cargo", ["install", "--debug", "--force", "--root", prefix, ...args], { env, stdio: toStderr });
+  const install = (prefix, name, ...args) => {
+    step(`Installing ${name}`);
+    run("cargo", ["install", "--debug", "--force", "--root", prefix, name, ...args], { env, stdio: quietly });
+  };
 
   const bindgenPrograms = ["wasm-bindgen", "wasm-bindgen-test-runner"];
   if (!bindgenPrograms.every((name) => existsSync(join(bindgenPrefix, "bin", name)))) {

@@ -7,7 +7,7 @@ import { basename, join, relative, resolve } from "node:path";
 import { Worker } from "node:worker_threads";
 
 import { isolateWaits } from "./isolate-waits.mjs";
-import { root, run, runTool, toStderr } from "./shell.mjs";
+import { quietly, root, run, runTool, step } from "./shell.mjs";
 import { cargo, RUST_VERSION, sysroot, toolchainEnv, WASM_TARGET } from "./toolchain.mjs";
 
 // V8 optimises a function only for its next call, so a hot loop must not be inlined into a caller that runs once.
@@ -64,7 +64,7 @@ function* sourcesUnder(folder) {
 /** Covers the crate's own dependencies only, so that work on another crate rebuilds nothing. */
 function fingerprint(crateDir) {
   const query = ["tree", "--target=all", "--all-features", "--edges=no-dev", "--prefix=none", "--no-dedupe"];
-  const packages = new Set(cargo(query, { cwd: crateDir, stdio: ["ignore", "pipe", 2] }).split("\n"));
+  const packages = new Set(cargo(query, { cwd: crateDir, stdio: quietly }).split("\n"));
   const profiles = readFileSync(join(root, "Cargo.toml"), "utf8").match(/^\[profile\.release\][^[]*/m);
   const hash = createHash("sha256").update([RUST_VERSION, profiles, ...packages].join().replaceAll(root, ""));
   const files = [
@@ -90,7 +90,7 @@ function compile32(crateDir, dir, cargoArgs, targetFeatures) {
   const output = ["--target=web", `--out-dir=${dir}`, "--out-name=module", "--no-pack", "--no-opt"];
   run("wasm-pack", ["build", "--mode=no-install", ...output, crateDir, "--", ...BUILD_STD.args, ...cargoArgs], {
     env: { ...toolchainEnv(threadFlags(targetFeatures)), ...BUILD_STD.env },
-    stdio: toStderr,
+    stdio: quietly,
   });
 }
 
@@ -98,20 +98,20 @@ function compile32(crateDir, dir, cargoArgs, targetFeatures) {
 function compile64(crateDir, dir, cargoArgs, targetFeatures) {
   const messages = cargoForThreads(
     ["build", "--lib", "--release", "--message-format=json-render-diagnostics", ...cargoArgs],
-    { memory64: true, targetFeatures, cwd: crateDir, stdio: ["ignore", "pipe", 2] },
+    { memory64: true, targetFeatures, cwd: crateDir, stdio: quietly },
   );
   const files = messages.split("\n").flatMap((line) => JSON.parse(line || "{}").filenames ?? []);
   const linked = files.findLast((file) => file.endsWith(".wasm"));
   run("wasm-bindgen", ["--target=web", `--out-dir=${dir}`, "--out-name=module", linked], {
     env: toolchainEnv(),
-    stdio: toStderr,
+    stdio: quietly,
   });
 }
 
 /**
  * Builds `crate` (a folder) for wasm with threads, unless its inputs are unchanged.
  * `features` are cargo's; `wasmOpt` is wasm-opt's flags, or false to skip it; `memory64` builds for wasm64.
- * Returns the output folder and the paths of the module and of its `--target web` glue.
+ * Returns the output folder and the paths of the module, of its `--target web` glue and of that's types.
  */
 export function buildWasm({
   crate = "rust/wasm",
@@ -124,18 +124,26 @@ export function buildWasm({
   const inputs = JSON.stringify([fingerprint(crateDir), features, targetFeatures, wasmOpt, memory64]);
   const name = [basename(crateDir), ...features, createHash("sha256").update(inputs).digest("hex").slice(0, 12)];
   const dir = join(MODULES, name.join("-"));
-  const built = { dir, wasm: join(dir, "module_bg.wasm"), glue: join(dir, "module.js") };
+  const built = {
+    dir,
+    wasm: join(dir, "module_bg.wasm"),
+    glue: join(dir, "module.js"),
+    types: join(dir, "module.d.ts"),
+  };
   const stamp = join(dir, "done");
   if (existsSync(stamp)) {
     writeFileSync(stamp, "");
     return built;
   }
 
+  step(
+    `Compiling ${[crate, ...features].join(" ")} to ${memory64 ? "wasm64" : "WebAssembly"}, which takes a minute or two`,
+  );
   removeUnusedModules();
   rmSync(dir, { recursive: true, force: true });
   const cargoArgs = features.map((feature) => `--features=${feature}`);
   (memory64 ? compile64 : compile32)(crateDir, dir, cargoArgs, targetFeatures);
-  if (wasmOpt) runTool("wasm-opt", [built.wasm, ...wasmOpt, "-o", built.wasm], { stdio: toStderr });
+  if (wasmOpt) runTool("wasm-opt", [built.wasm, ...wasmOpt, "-o", built.wasm], { stdio: quietly });
   isolateWaits(built.wasm, memory64 ? "i64" : "i32");
   writeFileSync(stamp, "");
   return built;

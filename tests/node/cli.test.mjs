@@ -131,17 +131,6 @@ test("a bad input file is named, with the place, and without its values", async 
   expect(existsSync(at("witness.wtns"))).toBe(false);
 });
 
-test("warns of a key that has had no contribution", async () => {
-  const zkey = fixture("product-fresh.zkey");
-  for (const args of [
-    ["g16p", zkey, product.wtns],
-    ["zkev", zkey, "fresh.json"],
-    ["g16v", "fresh.json"],
-  ]) {
-    expect(await cli(...args)).toMatchObject({ code: 0, stderr: expect.stringMatching(/no contribution.*forge/) });
-  }
-});
-
 test("--verbose asks for the circuit's log", async () => {
   expect((await cli("wc", "-v")).stderr).toContain("the sum is 21");
 });

@@ -24,7 +24,7 @@ test("has every function that snarkjs exports, and nothing unplanned", () => {
   const namespaces = Object.keys(snarkjs).filter((name) => name !== "default");
   for (const name of namespaces)
     expect(Object.keys(frumious[name]).sort(), name).toEqual(Object.keys(snarkjs[name]).sort());
-  const own = ["FrumiousError", "configure", "loadProver", "runtime", "setup", "verify"];
+  const own = ["FrumiousError", "configure", "loadProver", "pack", "prove", "runtime", "setup", "verify"];
   expect(Object.keys(frumious).sort()).toEqual([...namespaces, ...own].sort());
 });
 
@@ -171,7 +171,7 @@ test.each(["before", "after"])(
     if (${when === "before"}) require("snarkjs");
     groth16.fullProve(input, wasm, zkey).then(async ({ proof, publicSignals }) => {
       const snarkjs = require("snarkjs");
-      await globalThis.curve_bn128.terminate();
+      await globalThis.curve_bn128?.terminate();
       console.log(await snarkjs.groth16.verify(require(keyPath), publicSignals, proof));
       await globalThis.curve_bn128.terminate();
     });`;

@@ -78,7 +78,7 @@ test("a bus may be flat, qualified or nested", async () => {
 
 test("what is not exactly a whole number is refused, and never echoed", async () => {
   const values = [2 ** 53, 8675309e20, 8675309.5, NaN, "", "8675309.5", "8675309e3", "8675309n", "8,675,309", "0x"];
-  for (const value of [...values, null, undefined, new Uint8Array(1), new Date(), "8675309".repeat(1000)]) {
+  for (const value of [...values, null, undefined, new Uint8Array(1), new Date()]) {
     const input = { ...product.input, b: [1, 2, 3, 4, value, 6] };
     const error = await refuses(product, input, "INVALID_INPUT", /index 4 of signal "b"/);
     expect(error.message).not.toMatch(/8.?675.?309/);

@@ -91,7 +91,7 @@ test("a file that is something else is named as such", async () => {
     [product.r1cs, /\.r1cs constraint file, not a \.zkey.*right order/],
     [product.keyPath, /is JSON, not a \.zkey/],
     [fixture("final.ptau"), /\.ptau/],
-    [gzipSync(readFileSync(product.zkey)), /Unpack/],
+    [gzipSync(gzipSync(readFileSync(product.zkey))), /Unpack/],
     [new Uint8Array(), /empty/],
     [new Uint8Array(100), /does not begin like/],
   ];

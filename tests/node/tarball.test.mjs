@@ -59,13 +59,12 @@ test("it holds only the build, the gadget, the manual and the licences, and need
   expect(readdirSync(join(app.folder, "node_modules")).filter((name) => !name.startsWith("."))).toEqual(["frumious"]);
   expect(Object.keys(readJson(installed("package.json")).scripts).filter((name) => /install/.test(name))).toEqual([]);
   const notices = readFileSync(installed("dist", "THIRD-PARTY-NOTICES.txt"), "utf8");
-  for (const name of ["lossless-json", "write-file-atomic", "rayon", "wasm-bindgen"])
-    expect(notices).toContain(`\n${name} `);
+  for (const name of ["lossless-json", "signal-exit", "rayon", "wasm-bindgen"]) expect(notices).toContain(`\n${name} `);
   expect(notices).not.toMatch(/GPL/);
 });
 
 test("a page downloads at most 250 KB, with no eval and no path of the build machine", () => {
-  for (const name of ["browser.js", "frumious.min.js"]) {
+  for (const name of ["frumious.min.js"]) {
     const code = readFileSync(installed("dist", name), "utf8");
     expect(gzipSync(code).length).toBeLessThan(250_000);
     // wasm-bindgen's glue describes a function with a template string that begins "Function(".
@@ -83,7 +82,7 @@ test("none of its modules can fix a proof's blinders", () => {
       return [file, ...embeddedModules(file)].some((part) => part.includes(text));
     });
   // Another text of the Rust prover shows that the search sees into the modules.
-  expect(holding("blinding cannot hide")).toEqual(expect.arrayContaining(["node.js", "engine-bls12-381.browser.js"]));
+  expect(holding("blinding cannot hide")).toEqual(expect.arrayContaining(["node.cjs", "engine-bls12-381.browser.js"]));
   expect(holding(FIXED_BLINDERS_MARK)).toEqual([]);
   const features = (crate) => {
     const tree = ["tree", `--package=${crate}`, "--all-features", "--target=all", "--edges=normal", "--format={p} {f}"];

@@ -40,9 +40,9 @@ export class FrumiousError extends Error {
   }
 
   override readonly name = "FrumiousError";
-  readonly code: string;
+  readonly code: ErrorCode;
 
-  constructor(code: string, message: string) {
+  constructor(code: ErrorCode, message: string) {
     super(message);
     this.code = code;
   }
@@ -52,8 +52,12 @@ export function refusal(code: ErrorCode, message: string): FrumiousError {
   return new FrumiousError(code, message);
 }
 
-export function hasCode(error: unknown, code: ErrorCode): error is FrumiousError {
-  return error instanceof FrumiousError && error.code === code;
+export function disposed(): FrumiousError {
+  return refusal("DISPOSED", "This has been disposed of. Load it again to go on.");
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is FrumiousError {
+  return error instanceof FrumiousError && codes.includes(error.code);
 }
 
 /** What a host's error says. Node's `fetch` keeps the useful part in `cause`. */
@@ -66,6 +70,19 @@ export function causeOf(error: unknown): string {
 /** A user's name for something, safe to print: control characters escaped, and not too long. */
 export function quote(name: string): string {
   return JSON.stringify(name.length > 200 ? `${name.slice(0, 100)}…${name.slice(-100)}` : name);
+}
+
+/** JSON, the pieces that a shell makes of it (`{a:`, `5}`, `b:2`), an assignment, or a bare number. */
+const DATA = /["{}=,\n]|(?<!^[a-z]):|:(?![\\/])|^[\s[]*[+-]?(\d+|0x[\da-f]+|[\da-f]{16,})[\s\]]*$/i;
+
+/** `quote` for a word that should be a path or a command, but may be a secret that was given in the wrong place. */
+export function quoteUnlessData(word: string): string {
+  return DATA.test(word) ? "(not shown, since it looks like data)" : quote(word);
+}
+
+/** As in "a, b or c". */
+export function listed(words: readonly string[], conjunction: "and" | "or"): string {
+  return [words.slice(0, -1).join(", "), ...words.slice(-1)].filter(Boolean).join(` ${conjunction} `);
 }
 
 export function count(amount: number, noun: string): string {

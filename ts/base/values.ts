@@ -2,6 +2,8 @@
 
 export const MIB = 2 ** 20;
 export const GIB = 2 ** 30;
+/** Files travel to the engines, and are digested, in blocks of this size. */
+export const BLOCK_BYTES = 2 ** 18;
 
 /** Above any field element in binary, and short enough that parsing stays cheap. */
 export const MAX_NUMBER_LENGTH = 4096;

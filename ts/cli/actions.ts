@@ -1,88 +1,77 @@
-// What each command does. One that resolves to false has failed its check.
+// What each command does.
 import { hasCode, refusal } from "../base/errors";
-import { solidityCallData } from "../protocols/calldata";
-import { makeKey } from "../groth16/setup";
-import { lacksContribution, readVerificationKey } from "../protocols/verification-key";
-import { INVALID, TITLES, verifyNamed } from "../protocols/verify";
-import { keyFor, loadKey } from "../protocols/keys";
-import { files } from "../platform/node-files";
-import { currentSettings } from "../settings";
-import { nameOf, openFile } from "../source/open";
-import type { InputFile } from "../source/random-access";
-import { CIRCUIT, jsonRole, KEY, WITNESS } from "../source/roles";
-import type { Task } from "../task";
-import type { Protocol } from "../types";
-import { Calculator, type Witness } from "../witness/calculator";
-import { firstBrokenConstraint, readWitnessValues } from "../witness/files";
+import type { Operation } from "../base/operation";
+import type { Protocol } from "../base/types";
+import { erasedAtEnd } from "../io/file";
+import { CIRCUIT, jsonRole, KEY, type Role } from "../io/roles";
+import { solidityCallData } from "../json/calldata";
+import { TITLES } from "../json/reader";
+import { flawOf } from "../json/soundness";
+import { loadPinnedCircuit } from "../prover/circuits";
+import { writeOnePartyKey, writePackedKey } from "../prover/new-keys";
+import { type OneProof, proveOnce } from "../prover/prove-once";
+import { readVerificationKey } from "../prover/verification-key";
+import { INVALID, verifyNamed } from "../prover/verify";
+import { firstBrokenConstraint, readWitnessValues } from "../prover/witness-files";
+import type { Calculation } from "../witness/calculator";
 import { flattenInput } from "../witness/input";
-import { formatJson, readJson } from "./json";
+import { type Context, writeFiles } from "./command";
+import { formatJson, formatNumbers, readJson } from "./json";
 import { clearProgress, print, printDebug, printFail, printPass, printWarning } from "./terminal";
 
-export interface Context {
-  task: Task;
-  verbose: boolean;
-}
-
 /** Of a command that names its protocol. */
-type ProtocolContext = Context & { protocol: Protocol };
+export type ProtocolContext = Context & { protocol: Protocol };
 
 const INPUT = jsonRole("The input", "INVALID_INPUT");
 const VERIFICATION_KEY = jsonRole(TITLES.key, "INVALID_KEY");
 const PUBLIC_SIGNALS = jsonRole(TITLES.publicSignals, "INVALID_PROOF");
 const PROOF = jsonRole(TITLES.proof, "INVALID_PROOF");
 
-function warnOfForgery(key: unknown, name: string): void {
-  if (!lacksContribution(key, name)) return;
-  printWarning(
-    `${name} has had no contribution (γ = δ), so anyone can forge proofs for it. ` +
-      "Run `snarkjs zkey contribute` before relying on it.",
-  );
-}
+const unpinned = (source: string, role: Role) => ({ source, role, sha256: undefined, cache: false });
 
-function writeJson(path: string, value: unknown): Promise<void> {
-  clearProgress();
-  return files.write(path, formatJson(value));
-}
-
-async function witnessOf(inputPath: string, wasm: string, { task, verbose }: Context): Promise<Witness> {
-  const [input, calculator] = await task.all([
-    readJson(inputPath, INPUT, task),
-    Calculator.load(openFile(wasm, CIRCUIT, task), task),
-  ]);
+/** Runs `use` on an input file, and names the file in what is wrong with its values. */
+async function withInput<T>(
+  { operation, options }: Context,
+  path: string,
+  use: (calculation: Calculation, operation: Operation) => Promise<T>,
+): Promise<T> {
+  const { name, value } = await readJson(path, INPUT, operation);
+  const onLog = options.verbose ? (line: string) => printDebug(`log: ${line}`) : undefined;
+  let signals: Calculation["signals"] | undefined;
   try {
-    const onLog = verbose ? (line: string) => printDebug(`log: ${line}`) : undefined;
-    return await calculator.calculate(flattenInput(input.value), task, onLog);
+    signals = flattenInput(value);
+    return await operation.attempt((attempt) => use({ signals: signals ?? [], onLog }, attempt));
   } catch (error) {
-    const code = (["INVALID_INPUT", "LIMIT_EXCEEDED"] as const).find((each) => hasCode(error, each));
-    throw code ? refusal(code, `${input.name}: ${(error as Error).message}`) : error;
-  } finally {
-    // Its memory is free before the proof needs its own.
-    void calculator.dispose();
+    const isOfInput = hasCode(error, "INVALID_INPUT") || (hasCode(error, "LIMIT_EXCEEDED") && !signals);
+    throw isOfInput ? refusal(error.code, `${name}: ${error.message}`) : error;
   }
 }
 
-async function proveTo(
-  zkey: string,
-  witness: Promise<InputFile>,
-  outputs: [string, string],
-  { task, protocol }: ProtocolContext,
-) {
-  const opening = keyFor(protocol, openFile(zkey, KEY, task));
-  const [key, file] = await task.all([loadKey(protocol, opening, currentSettings(), task), witness]);
-  warnOfForgery(key.verificationKey, nameOf(zkey, KEY));
-  const { proof, publicSignals } = await key.prove(file, true, task);
-  await writeJson(outputs[0], proof);
-  await writeJson(outputs[1], publicSignals);
-}
-
-export function prove(
+function proveTo(
   context: ProtocolContext,
   zkey: string,
-  wtns: string,
-  proof: string,
-  signals: string,
-): Promise<void> {
-  return proveTo(zkey, openFile(wtns, WITNESS, context.task), [proof, signals], context);
+  paths: [string, string],
+  withWitness: (use: (witness: OneProof["witness"], operation: Operation) => Promise<void>) => Promise<void>,
+) {
+  return writeFiles(context, [{ path: paths[0] }, { path: paths[1] }], ([proofSink, signalsSink]) =>
+    withWitness(async (witness, operation) => {
+      const inspect: OneProof["inspect"] = async (key) => {
+        const flaw = flawOf(await key.verificationKey(operation), key.name);
+        if (flaw) printWarning(`${key.name} is unsafe. ${flaw}`);
+      };
+      const { proof, publicSignals } = await proveOnce(
+        { zkey: unpinned(zkey, KEY), protocol: context.protocol, witness, inspect },
+        operation,
+      );
+      clearProgress();
+      await proofSink.write(formatJson(proof));
+      await signalsSink.write(formatJson(publicSignals));
+    }),
+  );
+}
+
+export function prove(context: ProtocolContext, zkey: string, wtns: string, proof: string, signals: string) {
+  return proveTo(context, zkey, [proof, signals], (use) => use({ wtns }, context.operation));
 }
 
 export function fullProve(
@@ -93,62 +82,79 @@ export function fullProve(
   proof: string,
   signals: string,
 ) {
-  const witness = witnessOf(input, wasm, context).then(({ file }) => file);
-  return proveTo(zkey, witness, [proof, signals], context);
+  return proveTo(context, zkey, [proof, signals], (use) =>
+    withInput(context, input, (calculation, operation) =>
+      use({ ...calculation, wasm: unpinned(wasm, CIRCUIT) }, operation),
+    ),
+  );
 }
 
 export async function verify(
-  { task, protocol }: ProtocolContext,
+  { operation, protocol }: ProtocolContext,
   keyPath: string,
   signalsPath: string,
   proofPath: string,
 ) {
-  const key = await readJson(keyPath, VERIFICATION_KEY, task);
-  const signals = await readJson(signalsPath, PUBLIC_SIGNALS, task);
-  const proof = await readJson(proofPath, PROOF, task);
+  const key = await readJson(keyPath, VERIFICATION_KEY, operation);
+  const signals = await readJson(signalsPath, PUBLIC_SIGNALS, operation);
+  const proof = await readJson(proofPath, PROOF, operation);
   const valid = await verifyNamed(
     { key: key.value, publicSignals: signals.value, proof: proof.value },
     { key: key.name, publicSignals: signals.name, proof: proof.name },
     protocol,
   );
-  warnOfForgery(key.value, key.name);
   if (valid) printPass("OK!");
   else printFail(INVALID[protocol]);
   return valid;
 }
 
-export async function setup({ task }: Context, r1cs: string, zkey: string): Promise<void> {
-  const key = await makeKey(r1cs, task);
-  await files.write(zkey, new Uint8Array(await key.arrayBuffer()));
+export async function setup(context: Context, r1cs: string, path: string): Promise<void> {
+  await writeFiles(context, [{ path, format: "zkey", replaces: "nothing" }], ([{ write }]) =>
+    writeOnePartyKey(r1cs, write, context.operation),
+  );
   printWarning(
     "This is a one-party key: whoever ran this setup could forge proofs for it. " +
       "It is for development, or for a verifier who ran it. Anyone else needs a key from a ceremony.",
   );
 }
 
-export async function calculateWitness(context: Context, wasm: string, input: string, output: string): Promise<void> {
-  await files.write(output, (await witnessOf(input, wasm, context)).bytes);
+export function pack(context: Context, zkey: string, path: string): Promise<void> {
+  const compress = !context.options.uncompressed;
+  return writeFiles(context, [{ path, format: "fkey" }], ([{ write }]) =>
+    writePackedKey(zkey, compress, write, context.operation),
+  );
 }
 
-export async function checkWitness({ task }: Context, r1cs: string, wtns: string): Promise<boolean> {
-  const broken = await firstBrokenConstraint(r1cs, wtns, task);
+export function calculateWitness(context: Context, wasm: string, input: string, path: string): Promise<void> {
+  return writeFiles(context, [{ path, format: "wtns", secret: true }], ([{ write }]) =>
+    withInput(context, input, async (calculation, operation) => {
+      const calculator = await loadPinnedCircuit(unpinned(wasm, CIRCUIT), operation).calculator;
+      await write(erasedAtEnd(operation, await calculator.calculate(calculation, operation)));
+    }),
+  );
+}
+
+export async function checkWitness({ operation }: Context, r1cs: string, wtns: string): Promise<boolean> {
+  const broken = await firstBrokenConstraint(r1cs, wtns, operation);
   if (broken === undefined) printPass("WITNESS IS CORRECT");
   else printFail(`WITNESS IS NOT CORRECT: it breaks constraint ${broken}`);
   return broken === undefined;
 }
 
-export async function exportWitness({ task }: Context, wtns: string, output: string): Promise<void> {
-  await writeJson(output, (await readWitnessValues(wtns, task)).map(String));
+export function exportWitness(context: Context, wtns: string, path: string): Promise<void> {
+  return writeFiles(context, [{ path, secret: true }], async ([{ write }]) => {
+    for (const piece of formatNumbers(await readWitnessValues(wtns, context.operation))) await write(piece);
+  });
 }
 
-export async function exportVerificationKey({ task }: Context, zkey: string, output: string): Promise<void> {
-  const key = await readVerificationKey(zkey, task);
-  warnOfForgery(key, nameOf(zkey, KEY));
-  await writeJson(output, key);
+export function exportVerificationKey(context: Context, zkey: string, path: string): Promise<void> {
+  return writeFiles(context, [{ path }], async ([{ write }]) =>
+    write(formatJson(await readVerificationKey(zkey, context.operation))),
+  );
 }
 
-export async function exportCallData({ task }: Context, signalsPath: string, proofPath: string): Promise<void> {
-  const signals = await readJson(signalsPath, PUBLIC_SIGNALS, task);
-  const proof = await readJson(proofPath, PROOF, task);
+export async function exportCallData({ operation }: Context, signalsPath: string, proofPath: string): Promise<void> {
+  const signals = await readJson(signalsPath, PUBLIC_SIGNALS, operation);
+  const proof = await readJson(proofPath, PROOF, operation);
   print(solidityCallData(proof.value, signals.value, { ...TITLES, publicSignals: signals.name, proof: proof.name }));
 }

@@ -1,16 +1,7 @@
 // The commands, with snarkjs's aliases and default file names.
-import type { Protocol } from "../types";
+import type { Protocol } from "../base/types";
 import * as actions from "./actions";
-
-export interface Command {
-  name: string;
-  aliases: string[];
-  summary: string;
-  /** The positional arguments, as their defaults: first the files that it reads, then those that it writes. */
-  inputs: string[];
-  outputs: string[];
-  run: (context: actions.Context, ...paths: string[]) => Promise<unknown>;
-}
+import { type Command, input, output } from "./command";
 
 function commandsOf(
   protocol: Protocol,
@@ -22,8 +13,13 @@ function commandsOf(
       name: `${protocol} fullprove`,
       aliases: aliases.fullProve,
       summary: "Run the circuit on an input, and prove the result",
-      inputs: ["input.json", "circuit.wasm", zkey],
-      outputs: ["proof.json", "public.json"],
+      parameters: [
+        input("input.json"),
+        input("circuit.wasm"),
+        input(zkey),
+        output("proof.json"),
+        output("public.json"),
+      ],
       run: (context, ...paths: [string, string, string, string, string]) =>
         actions.fullProve({ ...context, protocol }, ...paths),
     },
@@ -31,16 +27,14 @@ function commandsOf(
       name: `${protocol} prove`,
       aliases: aliases.prove,
       summary: "Prove a witness",
-      inputs: [zkey, "witness.wtns"],
-      outputs: ["proof.json", "public.json"],
+      parameters: [input(zkey), input("witness.wtns"), output("proof.json"), output("public.json")],
       run: (context, ...paths: [string, string, string, string]) => actions.prove({ ...context, protocol }, ...paths),
     },
     {
       name: `${protocol} verify`,
       aliases: aliases.verify,
       summary: "Verify a proof",
-      inputs: ["verification_key.json", "public.json", "proof.json"],
-      outputs: [],
+      parameters: [input("verification_key.json"), input("public.json"), input("proof.json")],
       run: (context, ...paths: [string, string, string]) => actions.verify({ ...context, protocol }, ...paths),
     },
   ];
@@ -57,48 +51,50 @@ export const COMMANDS: Command[] = [
     name: "setup",
     aliases: [],
     summary: "Make a Groth16 key alone, for development or for a verifier who runs this itself",
-    inputs: ["circuit.r1cs"],
-    outputs: ["circuit.zkey"],
+    parameters: [input("circuit.r1cs"), output("circuit.zkey")],
     run: actions.setup,
+  },
+  {
+    name: "pack",
+    aliases: [],
+    summary: "Write a Groth16 key with only what proving reads, in about a quarter of the bytes",
+    parameters: [input("circuit.zkey"), output("circuit.fkey")],
+    options: { uncompressed: { summary: "Keep whole points: twice the bytes, and no square roots to load them" } },
+    run: actions.pack,
   },
   {
     name: "wtns calculate",
     aliases: ["wc", "calculatewitness"],
     summary: "Run the circuit on an input, and write the witness",
-    inputs: ["circuit.wasm", "input.json"],
-    outputs: ["witness.wtns"],
+    parameters: [input("circuit.wasm"), input("input.json"), output("witness.wtns")],
     run: actions.calculateWitness,
   },
   {
     name: "wtns check",
     aliases: ["wchk"],
     summary: "Check a witness against the constraints",
-    inputs: ["circuit.r1cs", "witness.wtns"],
-    outputs: [],
+    parameters: [input("circuit.r1cs"), input("witness.wtns")],
     run: actions.checkWitness,
   },
   {
     name: "wtns export json",
     aliases: ["wej"],
     summary: "Write a witness's values as JSON",
-    inputs: ["witness.wtns"],
-    outputs: ["witness.json"],
+    parameters: [input("witness.wtns"), output("witness.json")],
     run: actions.exportWitness,
   },
   {
     name: "zkey export verificationkey",
     aliases: ["zkev"],
     summary: "Write a proving key's verification key",
-    inputs: ["circuit_final.zkey"],
-    outputs: ["circuit_vk.json"],
+    parameters: [input("circuit_final.zkey"), output("circuit_vk.json")],
     run: actions.exportVerificationKey,
   },
   {
     name: "zkey export soliditycalldata",
     aliases: ["zkesc", "generatecall"],
     summary: "Print a proof as the arguments of a Solidity verifier",
-    inputs: ["public.json", "proof.json"],
-    outputs: [],
+    parameters: [input("public.json"), input("proof.json")],
     run: actions.exportCallData,
   },
 ];
@@ -119,11 +115,11 @@ export function after(name: string, words: string[]): string[] | undefined {
   return expected.every((word, i) => word === words[i]?.toLowerCase()) ? words.slice(expected.length) : undefined;
 }
 
-export function findCommand(words: string[]): { command: Command; paths: string[] } | undefined {
+export function findCommand(words: string[]): { command: Command; words: string[] } | undefined {
   for (const command of COMMANDS) {
     for (const name of [command.name, ...command.aliases]) {
-      const paths = after(name, words);
-      if (paths) return { command, paths };
+      const rest = after(name, words);
+      if (rest) return { command, words: rest };
     }
   }
   return undefined;

@@ -1,13 +1,19 @@
-import { type Command, COMMANDS } from "./commands";
+import { COMMON_OPTIONS } from "./arguments";
+import type { Command, Option } from "./command";
+import { COMMANDS } from "./commands";
 
-const OPTIONS = `Options:
-  --threads N    Prove on N threads (default: every core)
-  -v, --verbose  Print the time of each phase, and the circuit's log() lines, which may hold secrets
-  -h, --help     Print this help, or a command's
-  --version      Print the version`;
+function optionsHelp(options: Record<string, Option>): string {
+  const lines = Object.entries(options).map(([name, { short, value, summary }]) => {
+    const spelling = `${short ? `-${short}, ` : ""}--${name}${value ? ` ${value}` : ""}`;
+    return `  ${spelling.padEnd(18)} ${summary}`;
+  });
+  return ["Options:", ...lines].join("\n");
+}
 
-function usage({ name, inputs, outputs }: Command): string {
-  return [name, ...[...inputs, ...outputs].map((path) => `[${path}]`)].join(" ");
+function usage({ name, parameters }: Command): string {
+  return [name, ...parameters.map((parameter) => (parameter.isOptional ? `[${parameter.name}]` : parameter.name))].join(
+    " ",
+  );
 }
 
 export function generalHelp(): string {
@@ -15,7 +21,7 @@ export function generalHelp(): string {
     `frumious ${PACKAGE_VERSION}: Groth16 and PLONK proofs for circom circuits, with snarkjs's commands and files.`,
     "Usage: frumious COMMAND [FILE...] [OPTION...]\nA file that is left out has the name in brackets.",
     `Commands:\n${COMMANDS.map((command) => `  ${usage(command)}\n      ${command.summary}`).join("\n")}`,
-    OPTIONS,
+    optionsHelp(COMMON_OPTIONS),
     "For ceremonies, PLONK setup, Solidity verifiers and FFLONK, use snarkjs.",
   ].join("\n\n");
 }
@@ -24,6 +30,6 @@ export function commandHelp(command: Command): string {
   return [
     `${command.summary}.`,
     `Usage: frumious ${usage(command)}\nAliases: ${command.aliases.join(", ") || "none"}`,
-    OPTIONS,
+    optionsHelp({ ...command.options, ...COMMON_OPTIONS }),
   ].join("\n\n");
 }

@@ -1,10 +1,11 @@
 // The command line's JSON files.
 import { isInteger, isSafeNumber, parse } from "lossless-json";
 import { causeOf, refusal } from "../base/errors";
-import { openFile } from "../source/open";
-import { readRange } from "../source/random-access";
-import type { Role } from "../source/roles";
-import type { Task } from "../task";
+import { openFile } from "../io/open";
+import { erasedAtEnd, readWhole } from "../io/file";
+import type { Role } from "../io/roles";
+import type { Operation } from "../base/operation";
+import { MAX_ITEMS } from "../witness/input";
 
 export interface JsonFile {
   name: string;
@@ -30,10 +31,18 @@ function locate(error: unknown, text: string): string {
   return `is not valid JSON ${place}. ${remedy}`;
 }
 
-export async function readJson(path: string, role: Role, task: Task): Promise<JsonFile> {
-  const file = await openFile(path, role, task);
+/** There is one between any two values. */
+function countCommas(bytes: Uint8Array): number {
+  let commas = 0;
+  for (let index = 0; index < bytes.length; index++) if (bytes[index] === 0x2c) commas++;
+  return commas;
+}
+
+export async function readJson(path: string, role: Role, operation: Operation): Promise<JsonFile> {
+  const file = await openFile(path, role, operation);
   const { name } = file;
-  const bytes = task.own(await readRange(file));
+  const bytes = erasedAtEnd(operation, await readWhole(file));
+  if (countCommas(bytes) >= MAX_ITEMS) throw refusal("LIMIT_EXCEEDED", `${name} has more than ${MAX_ITEMS} values.`);
   let text: string;
   try {
     text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
@@ -52,6 +61,16 @@ export async function readJson(path: string, role: Role, task: Task): Promise<Js
 }
 
 /** As snarkjs writes it: indented by one space, with no final newline. */
-export function formatJson(value: unknown): string {
-  return JSON.stringify(value, null, 1);
+export function formatJson(value: unknown): Uint8Array<ArrayBuffer> {
+  return new TextEncoder().encode(JSON.stringify(value, null, 1));
+}
+
+/** The same for a list of numbers as strings, in pieces, since one string holds only half a gigabyte. */
+export function* formatNumbers(numbers: bigint[]): Generator<Uint8Array<ArrayBuffer>> {
+  const perPiece = 2 ** 14;
+  for (let start = 0; start < numbers.length; start += perPiece) {
+    const lines = numbers.slice(start, start + perPiece).map((number) => `\n "${number}"`);
+    yield new TextEncoder().encode(`${start === 0 ? "[" : ","}${lines.join()}`);
+  }
+  yield new TextEncoder().encode(numbers.length > 0 ? "\n]" : "[]");
 }

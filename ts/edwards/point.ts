@@ -1,6 +1,6 @@
 // eslint-disable-next-line @typescript-eslint/triple-slash-reference -- the declaration bundler never sees the other files
-/// <reference path="../embedded.d.ts" />
-import type { EdwardsCurve } from "../curves";
+/// <reference path="../engine/embedded.d.ts" />
+import type { EdwardsCurve } from "../base/curves";
 import { refusal } from "../base/errors";
 import { classOf, isObject } from "../base/values";
 import { type Limbs, NUMBER_BYTES, type Operand, type Operation, type Run, startModule } from "./module";

@@ -1,8 +1,8 @@
 // When the 64-bit build may run. It is slower, so it is used only on request or for a key that needs it.
 import { refusal } from "../base/errors";
-import type { Settings } from "../settings";
+import type { Settings } from "../base/settings";
 import { GIB } from "../base/values";
-import type { BuildName } from "./binding";
+import type { BuildName } from "./builds";
 
 /** The most that one memory can hold. */
 export const MAX_BYTES = { wasm32: 4 * GIB, wasm64: 16 * GIB };

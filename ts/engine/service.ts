@@ -1,23 +1,12 @@
 // The worker's side of an engine: one instance of the Rust module, and the jobs that run in it.
-import { refusal } from "../base/errors";
-import type { Call } from "../thread/messages";
-import {
-  type Binding,
-  type FunctionRequest,
-  type Glue,
-  HAS_BYTES,
-  type OwnerRequest,
-  type Job,
-  type JobRequest,
-  MAX_READ_BYTES,
-  NEEDS_BYTES,
-  type PoolBuilder,
-  WORKING,
-} from "./binding";
+import type { Call, Service } from "../rpc/messages";
+import type { Job, wbg_rayon_PoolBuilder } from "./exports";
+import { type Binding, createMemory, type Glue, instantiate } from "./instance";
+import { type Delivery, erase, type JobNote, Loans } from "./loans";
+import type { Request } from "./requests";
 
-const PAGE_BYTES = 2 ** 16;
-/** Headers come in many small reads, which then need no round trip each. */
-const READ_AHEAD_BYTES = 2 ** 18;
+/** Less is not worth a message. */
+const LEAST_PROGRESS = 0.002;
 
 export interface EngineOptions {
   module: WebAssembly.Module;
@@ -25,27 +14,9 @@ export interface EngineOptions {
   /** Heap to set aside now, so that small jobs never grow the memory. */
   reserveBytes?: number;
   /** The object whose jobs it will run. */
-  owner?: OwnerRequest;
+  owner?: Request<"owner"> | undefined;
   /** One per pool thread. The memory goes straight to them: a copy on the caller's thread would outlive `dispose`. */
   poolPorts?: MessagePort[];
-}
-
-/** A range of one of a job's files. `buffer` travels to the supervisor empty and comes back filled. */
-export interface Window {
-  file: number;
-  offset: number;
-  length: number;
-  buffer: ArrayBuffer;
-}
-
-/** A job that was ended early has no outcome. */
-export type Outcome =
-  { result: Uint8Array<ArrayBuffer> } | { piece: Uint8Array<ArrayBuffer> } | { wanted: Window } | undefined;
-
-interface Running {
-  job: Job;
-  fileSizes: number[];
-  window?: Window;
 }
 
 interface PoolInvitation {
@@ -53,68 +24,39 @@ interface PoolInvitation {
   receiver: number;
 }
 
-/** iOS refuses a large maximum, even though none of it is used yet. */
-function createMemory({ initialPages, memory64 }: Glue, maxBytes: number): WebAssembly.Memory {
-  for (let maximum = Math.ceil(maxBytes / PAGE_BYTES); maximum >= initialPages; maximum = Math.floor(maximum * 0.75)) {
-    try {
-      const size = memory64
-        ? { address: "i64", initial: BigInt(initialPages), maximum: BigInt(maximum) }
-        : { initial: initialPages, maximum };
-      return new WebAssembly.Memory({ ...size, shared: true } as WebAssembly.MemoryDescriptor);
-    } catch (error) {
-      if (!(error instanceof RangeError)) {
-        throw refusal(
-          "UNSUPPORTED_HOST",
-          "This host cannot create the shared WebAssembly memory that the prover runs in.",
-        );
-      }
-    }
-  }
-  throw refusal("OUT_OF_MEMORY", "The host has no memory for another prover. Dispose of those that are not in use.");
-}
-
 function present<T>(value: T | undefined): T {
   if (value === undefined) throw new Error("the engine was not set up for this call");
   return value;
 }
 
-function invoke(target: object, [name, ...args]: JobRequest | FunctionRequest): unknown {
-  return (target as Record<typeof name, (...all: unknown[]) => unknown>)[name](...args);
-}
-
-export class EngineService {
-  readonly #jobs = new Map<number, Running>();
-  readonly #nextTask: () => Promise<void>;
-  readonly #glue: Glue;
+export class EngineService implements Service {
+  readonly #running = new Map<number, Loans>();
   #binding: Binding | undefined;
   #memory: WebAssembly.Memory | undefined;
-  #owner: { forget?(): void } | undefined;
-  #pool: { builder: PoolBuilder; ports: MessagePort[]; owner: OwnerRequest | undefined } | undefined;
-  #spareBuffer: ArrayBuffer | undefined;
+  #owner: object | undefined;
+  #pool: { builder: wbg_rayon_PoolBuilder; ports: MessagePort[] } | undefined;
 
-  constructor(glue: Glue, nextTask: () => Promise<void>) {
-    this.#glue = glue;
-    this.#nextTask = nextTask;
-  }
+  constructor(
+    private readonly glue: Glue,
+    private readonly nextTask: () => Promise<void>,
+  ) {}
 
   get memoryBytes(): number {
     return this.#memory?.buffer.byteLength ?? 0;
   }
 
-  /** Returns the name of the arithmetic. With a pool, `buildPool` must follow once its threads have joined. */
-  open({ module, maxBytes, reserveBytes, owner, poolPorts = [] }: EngineOptions): string {
-    const memory = (this.#memory = createMemory(this.#glue, maxBytes));
-    const binding = (this.#binding = this.#glue.createGlue((_module, _memory, builder) => {
-      this.#pool = { builder, ports: poolPorts, owner };
+  /** Replaces any earlier instance. With a pool, `buildPool` must follow once its threads have joined. */
+  open({ module, maxBytes, reserveBytes, owner, poolPorts = [] }: EngineOptions): void {
+    const memory = (this.#memory = createMemory(this.glue, maxBytes));
+    const binding = (this.#binding = instantiate(this.glue, module, memory, (_module, _memory, builder) => {
+      this.#pool = { builder, ports: poolPorts };
       const invitation: PoolInvitation = { memory, receiver: builder.receiver() };
       // Each thread speaks first, because Firefox loses a memory that is sent to a port which is still in transit.
       for (const port of poolPorts) port.onmessage = () => port.postMessage(invitation);
     }));
-    binding.initSync({ module, memory });
     if (reserveBytes) binding.reserveHeap(reserveBytes);
-    if (poolPorts.length > 0) binding.initThreadPool(poolPorts.length);
-    else this.#createOwner(owner);
-    return binding.arithmetic();
+    if (poolPorts.length > 0) void binding.initThreadPool(poolPorts.length);
+    if (owner) this.#owner = Reflect.construct(Reflect.get(binding, owner.name) as () => void, owner.args) as object;
   }
 
   /** Turns this worker into a thread of another's pool, for good. */
@@ -125,100 +67,71 @@ export class EngineService {
       port.postMessage("ready");
     });
     port.close();
-    const binding = this.#glue.createGlue(() => undefined);
-    binding.initSync({ module, memory });
+    const binding = instantiate(this.glue, module, memory);
     call.afterReply(() => binding.wbg_rayon_start_worker(receiver));
   }
 
   buildPool(): void {
-    const { builder, ports, owner } = present(this.#pool);
+    const { builder, ports } = present(this.#pool);
     // In place, an open port would keep Node alive.
     for (const port of ports) port.close();
     builder.build();
-    this.#createOwner(owner);
   }
 
-  startJob(start: { id: number; request: JobRequest; fileSizes: number[] }, call: Call<number>): Promise<Outcome> {
-    const [name] = start.request;
-    const job = invoke(this.#owner && name in this.#owner ? this.#owner : present(this.#binding), start.request) as Job;
-    this.#jobs.set(start.id, { job, fileSizes: start.fileSizes });
-    return this.#advance(start.id, call);
-  }
-
-  resumeJob({ id, window }: { id: number; window?: Window }, call: Call<number>): Promise<Outcome> {
-    const running = this.#jobs.get(id);
-    if (running && window) {
-      running.window = window;
-      supplyFromWindow(running);
+  /** Calls an export, or a method of the owner, and steps the job that it may return. A cancelled job gives nothing. */
+  async run({ id, name, args }: Request & { id: number }, call: Call<JobNote>): Promise<unknown> {
+    const [binding, loans] = [present(this.#binding), new Loans(call.note)];
+    const target = this.#owner && name in this.#owner ? this.#owner : binding;
+    const borrowed = args.map((argument, index) => loans.borrow(argument, index));
+    this.#running.set(id, loans);
+    try {
+      const outcome: unknown = Reflect.apply(Reflect.get(target, name) as () => unknown, target, borrowed);
+      const result =
+        outcome instanceof (binding.Job as unknown as new () => Job) ? await this.#drive(id, outcome, loans) : outcome;
+      if (result instanceof Uint8Array) call.transfer(result.buffer as ArrayBuffer);
+      return result;
+    } finally {
+      this.#running.delete(id);
+      loans.end();
     }
-    return this.#advance(id, call);
   }
 
-  /** Cancels the job if it is still running. */
-  endJob(id: number): void {
-    const { job, window } = this.#jobs.get(id) ?? {};
-    this.#jobs.delete(id);
-    job?.free();
-    // The window may have held a witness.
-    if (window) this.#spareBuffer = new Uint8Array(window.buffer).fill(0).buffer;
+  deliver({ id, delivery }: { id: number; delivery: Delivery }): void {
+    const loans = this.#running.get(id);
+    if (loans) loans.take(delivery);
+    else if ("bytes" in delivery) erase(delivery.bytes.buffer);
   }
 
-  forget(): void {
-    this.#owner?.forget?.();
+  /** The job ends with its current step. */
+  cancel(id: number): void {
+    this.#running.get(id)?.changes.announce();
+    this.#running.delete(id);
   }
 
-  compute(request: FunctionRequest): unknown {
-    return invoke(present(this.#binding), request);
+  close(): void {
+    for (const id of this.#running.keys()) this.cancel(id);
   }
 
-  #createOwner(request: OwnerRequest | undefined): void {
-    if (!request) return;
-    const [name, ...args] = request;
-    this.#owner = Reflect.construct(present(this.#binding)[name], args) as object;
-  }
-
-  /** Steps until the job is done or needs bytes that are not here. Between steps, `endJob` can come in. */
-  async #advance(id: number, call: Call<number>): Promise<Outcome> {
-    for (let running = this.#jobs.get(id); running; running = this.#jobs.get(id)) {
-      const { job } = running;
-      const step = job.step();
-      if (step === WORKING) {
-        call.note(job.fraction());
-        await this.#nextTask();
-      } else if (step === HAS_BYTES) {
-        const piece = job.take();
-        call.note(job.fraction());
-        call.transfer(piece.buffer);
-        return { piece };
-      } else if (step !== NEEDS_BYTES) {
-        const result = job.take();
-        this.endJob(id);
-        call.transfer(result.buffer);
-        return { result };
-      } else if (!supplyFromWindow(running)) {
-        call.note(job.fraction());
-        const wanted = this.#nextWindow(running);
-        call.transfer(wanted.buffer);
-        return { wanted };
+  async #drive(id: number, job: Job, loans: Loans): Promise<unknown> {
+    let [reported, hasTrapped] = [0, false];
+    try {
+      while (this.#running.has(id)) {
+        const step = job.step();
+        if (step === "done") return job.take();
+        const [fraction, readFraction] = [job.fraction(), job.readFraction()];
+        if (fraction + readFraction >= reported + LEAST_PROGRESS) {
+          reported = fraction + readFraction;
+          loans.note({ kind: "progress", fraction, readFraction }, []);
+        }
+        await (step === "waiting" ? loans.changes.next() : this.nextTask());
       }
+      return undefined;
+    } catch (error) {
+      hasTrapped = error instanceof WebAssembly.RuntimeError;
+      throw error;
+    } finally {
+      // After a trap the job is still borrowed, and its worker is about to end.
+      if (!hasTrapped) job.free();
     }
-    return undefined;
   }
-
-  #nextWindow(running: Running): Window {
-    const { job, fileSizes } = running;
-    const [file, offset] = [job.wantedFile(), job.wantedOffset()];
-    const length = Math.min(Math.max(job.wantedLength(), READ_AHEAD_BYTES), present(fileSizes[file]) - offset);
-    const buffer = running.window?.buffer ?? this.#spareBuffer ?? new ArrayBuffer(MAX_READ_BYTES);
-    running.window = this.#spareBuffer = undefined;
-    return { file, offset, length, buffer };
-  }
-}
-
-function supplyFromWindow({ job, window }: Running): boolean {
-  if (window?.file !== job.wantedFile()) return false;
-  const [start, length] = [job.wantedOffset() - window.offset, job.wantedLength()];
-  if (start < 0 || start + length > window.length) return false;
-  job.supply(new Uint8Array(window.buffer, start, length));
-  return true;
 }

@@ -1,16 +1,16 @@
-import { Calls } from "../calls";
-import { BLS12_381 } from "../curves";
-import type { JobRequest } from "../engine/binding";
+import { BLS12_381 } from "../base/curves";
 import { refusal } from "../base/errors";
-import { currentSettings } from "../settings";
-import { openFile } from "../source/open";
-import { fromBytes, joined, named } from "../source/random-access";
-import { BLOB_SETUP } from "../source/roles";
-import { tableBudget } from "../tables";
-import { Task } from "../task";
-import type { Source } from "../types";
+import { Operation } from "../base/operation";
+import { BYTE_COUNT, publicCall } from "../base/options";
+import { currentSettings } from "../base/settings";
+import type { Source } from "../base/types";
 import { classOf, concatenate, isList } from "../base/values";
-import { Committer } from "./committer";
+import { committerNeeds, judge, lead } from "../engine/committer";
+import { EngineSet } from "../engine/engine-set";
+import { PEERS, type Request, rust } from "../engine/requests";
+import { fileOf } from "../io/file";
+import { openFile } from "../io/open";
+import { BLOB_SETUP } from "../io/roles";
 import type { BlobKzg, BlobKzgOptions } from "./types";
 
 const [BLOB_BYTES, POINT_BYTES, ELEMENT_BYTES] = [131072, 48, 32];
@@ -30,33 +30,34 @@ const blobOf = (blob: unknown, name = "The blob") => sized(blob, name, BLOB_BYTE
 const pairOf = (commitment: unknown, proof: unknown, of = "") =>
   concatenate([sized(commitment, `The commitment${of}`, POINT_BYTES), sized(proof, `The proof${of}`, POINT_BYTES)]);
 
-function createBlobKzg(committer: Committer): BlobKzg {
-  const calls = new Calls();
-  const commit = (request: JobRequest) =>
-    Task.run({}, (task) => calls.run(task, () => committer.run({ request, rounds: [1], phase: "msm" }, task)));
-  const judge = (request: JobRequest, blobs: Uint8Array[] = []) => {
-    const file = named("The blobs", joined(blobs.map(fromBytes)));
-    return Task.run({}, (task) => calls.run(task, () => committer.judge(request, [file], task)));
-  };
+function createBlobKzg(engines: EngineSet): BlobKzg {
+  const inTurn = <T>(job: (operation: Operation) => Promise<T>) =>
+    Operation.run({}, (operation) => engines.inTurn(operation, () => job(operation)));
+  const commit = (request: Request<Uint8Array>) => inTurn((operation) => lead(engines, request, "msm", operation));
+  const verdict = (request: Request<Uint8Array>) => inTurn((operation) => judge(engines, request, operation));
 
   return {
-    blobToKzgCommitment: async (blob) => commit(["commitBlob", blobOf(blob)]),
+    blobToKzgCommitment: async (blob) => commit(rust.commitBlob(blobOf(blob), PEERS)),
 
     async computeKzgProof(blob, z) {
-      const record = await commit(["openBlob", blobOf(blob), sized(z, "z", ELEMENT_BYTES), false]);
+      const record = await commit(rust.openBlob(blobOf(blob), sized(z, "z", ELEMENT_BYTES), false, PEERS));
       return [record.slice(0, POINT_BYTES), record.slice(POINT_BYTES)];
     },
 
     async computeBlobKzgProof(blob, commitment) {
-      const record = await commit(["openBlob", blobOf(blob), sized(commitment, "The commitment", POINT_BYTES), true]);
+      const record = await commit(
+        rust.openBlob(blobOf(blob), sized(commitment, "The commitment", POINT_BYTES), true, PEERS),
+      );
       return record.slice(0, POINT_BYTES);
     },
 
     verifyKzgProof: async (commitment, z, y, proof) =>
-      judge(["verifyBlobValue", pairOf(commitment, proof), sized(z, "z", ELEMENT_BYTES), sized(y, "y", ELEMENT_BYTES)]),
+      verdict(
+        rust.verifyBlobValue(pairOf(commitment, proof), sized(z, "z", ELEMENT_BYTES), sized(y, "y", ELEMENT_BYTES)),
+      ),
 
     verifyBlobKzgProof: async (blob, commitment, proof) =>
-      judge(["verifyBlobs", BLOB_BYTES, pairOf(commitment, proof)], [blobOf(blob)]),
+      verdict(rust.verifyBlobs(fileOf("The blobs", blobOf(blob)), pairOf(commitment, proof))),
 
     async verifyBlobKzgProofBatch(blobs, commitments, proofs) {
       if (![blobs, commitments, proofs].every((list) => isList(list) && list.length === blobs.length)) {
@@ -70,24 +71,21 @@ function createBlobKzg(committer: Committer): BlobKzg {
       }
       const pairs = Array.from(blobs, (_, i) => pairOf(commitments[i], proofs[i], ` of blob ${i}`));
       const copies = Array.from(blobs, (blob, i) => blobOf(blob, `Blob ${i}`));
-      return judge(["verifyBlobs", copies.length * BLOB_BYTES, concatenate(pairs)], copies);
+      return verdict(rust.verifyBlobs(fileOf("The blobs", concatenate(copies)), concatenate(pairs)));
     },
 
-    dispose() {
-      calls.close();
-      return committer.dispose();
-    },
+    dispose: () => engines.dispose(),
   };
 }
 
 /** EIP-4844, from Ethereum's `trusted_setup.txt`. Every point of the setup is checked to be in its subgroup. */
 export function loadBlobKzg(setup: Source, options: BlobKzgOptions = {}): Promise<BlobKzg> {
-  return Task.run(options, async (task) => {
-    const [settings, tableBytes] = [currentSettings(), tableBudget(options.precomputeBytes)];
-    const file = await openFile(setup, BLOB_SETUP, task, (fraction) => task.report("download", fraction));
-    const request: JobRequest = ["loadBlobSetup", file.size];
-    const [committer] = await Committer.load({ curve: BLS12_381, file, request, settings, tableBytes }, task);
-    await committer.run({ request: ["checkBlobSetup"], input: file, rounds: [1], phase: "key" }, task);
-    return createBlobKzg(committer);
+  return publicCall("loadBlobKzg", options, { precomputeBytes: BYTE_COUNT }, async (operation) => {
+    const settings = currentSettings(options);
+    const file = await openFile(setup, BLOB_SETUP, operation);
+    const engines = await EngineSet.start(await committerNeeds(BLS12_381, file), settings, operation);
+    await engines.load("key", () => rust.loadBlobSetup(file), operation);
+    await lead(engines, rust.checkBlobSetup(file, PEERS), "key", operation);
+    return createBlobKzg(engines);
   });
 }

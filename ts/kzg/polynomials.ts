@@ -1,29 +1,24 @@
-import { Calls } from "../calls";
-import type { Curve } from "../curves";
-import type { JobRequest } from "../engine/binding";
+import { type Curve } from "../base/curves";
 import { count, refusal } from "../base/errors";
-import { type Layout, pack, pointLayout, scalarLayout, toPoint, unpack } from "../msm/packing";
-import { currentSettings } from "../settings";
-import { curveOfPowers } from "../source/header";
-import { openFile } from "../source/open";
-import { PTAU } from "../source/roles";
-import { tableBudget } from "../tables";
-import { Task } from "../task";
-import type { Source, Work } from "../types";
+import type { CallOptions } from "../base/operation";
+import { BYTE_COUNT, publicCall, wholeNumber } from "../base/options";
+import { currentSettings } from "../base/settings";
+import type { Source } from "../base/types";
 import { isList, isObject, packNumbers, viewOf } from "../base/values";
-import { Committer } from "./committer";
+import { committerNeeds, judge, lead } from "../engine/committer";
+import { EngineSet } from "../engine/engine-set";
+import { type Layout, pack, pointLayout, scalarLayout, toPoint, unpack } from "../engine/packing";
+import { PEERS, type Request, rust } from "../engine/requests";
+import { curveOf, describe } from "../engine/shared-engine";
+import type { InputFile } from "../io/file";
+import { openFile } from "../io/open";
+import { PTAU } from "../io/roles";
 import type { G1Point, Kzg, KzgOptions } from "./types";
 
 /** Verifying takes time by the square of the points. */
 const MOST_POINTS = 1024;
 
 const invalid = (message: string) => refusal("INVALID_ARGUMENT", message);
-
-function limit(value: unknown, name: string, least: number, most: number): number | undefined {
-  if (value === undefined) return value;
-  if (typeof value === "number" && Number.isInteger(value) && value >= least && value <= most) return value;
-  throw invalid(`The option ${name} must be a whole number from ${least} to ${most}.`);
-}
 
 function element(value: unknown, name: string, { r }: Curve): bigint {
   if (typeof value !== "bigint") throw invalid(`${name} must be a bigint.`);
@@ -47,8 +42,7 @@ function groupElement(point: unknown, name: string, { q, coordinateBytes }: Curv
   throw refusal("INVALID_POINT", `${name} is (0, 0), or has a coordinate out of range. Write null for infinity.`);
 }
 
-function createKzg(committer: Committer, maxDegree: number, maxPoints: number): Kzg {
-  const [{ curve }, calls] = [committer, new Calls()];
+function createKzg(engines: EngineSet, curve: Curve, maxDegree: number, maxPoints: number): Kzg {
   const coefficients: Layout = {
     ...scalarLayout(curve),
     noun: "coefficient",
@@ -65,67 +59,73 @@ function createKzg(committer: Committer, maxDegree: number, maxPoints: number): 
   };
 
   /** Runs a job that reads a polynomial, and gives a point and then scalars. */
-  const run = (polynomial: unknown, request: (size: number) => JobRequest, work: Work = {}) =>
-    Task.run(work, async (task) => {
+  const run = (
+    name: string,
+    polynomial: unknown,
+    requestFor: (file: InputFile) => Request<Uint8Array>,
+    options: CallOptions = {},
+  ) =>
+    publicCall(name, options, {}, async (operation) => {
       const packed = pack(polynomial, coefficients);
-      const input = { ...packed.range(0, packed.length), name: "The polynomial" };
-      const job = { request: request(input.size), input, rounds: [1], phase: "msm" as const };
-      const [record, end] = [await calls.run(task, () => committer.run(job, task)), 2 * curve.coordinateBytes];
+      const request = requestFor({ ...packed.range(0, packed.length), name: "The polynomial" });
+      const record = await engines.inTurn(operation, () => {
+        operation.report("msm", 0);
+        return lead(engines, request, "msm", operation);
+      });
+      const end = 2 * curve.coordinateBytes;
       const proof = toPoint(unpack(record.subarray(0, end), pointLayout(curve, 1)).flat()) as G1Point;
       return { values: unpack(record.subarray(end), coefficients).flat(), proof };
     });
 
-  const openMany: Kzg["openMany"] = (polynomial, points, work) =>
-    run(polynomial, (size) => ["openPolynomial", size, packPoints(points)], work);
+  const openMany: Kzg["openMany"] = (polynomial, points, options) =>
+    run("open", polynomial, (file) => rust.openPolynomial(file, packPoints(points), PEERS), options);
 
   const verifyMany: Kzg["verifyMany"] = (commitment, points, values, proof) =>
-    Task.run({}, (task) => {
-      const request: JobRequest = [
-        "verifyOpening",
+    publicCall("verify", {}, {}, (operation) => {
+      const request = rust.verifyOpening(
         groupElement(commitment, "The commitment", curve),
         packPoints(points),
         packNumbers(elements(values, "value", curve), curve.scalarBytes),
         groupElement(proof, "The proof", curve),
-      ];
+      );
       if (points.length !== values.length) {
         throw invalid(
           `The lengths are unequal: ${count(points.length, "point")} and ${count(values.length, "value")}.`,
         );
       }
-      return calls.run(task, () => committer.judge(request, [], task));
+      return engines.inTurn(operation, () => judge(engines, request, operation));
     });
 
   return {
     curve: curve.name,
     maxDegree,
     maxPoints,
-    commit: async (polynomial, work) => (await run(polynomial, (size) => ["commitPolynomial", size], work)).proof,
-    async open(polynomial, point, work) {
-      const { values, proof } = await openMany(polynomial, [point], work);
+    commit: async (polynomial, options) =>
+      (await run("commit", polynomial, (file) => rust.commitPolynomial(file, PEERS), options)).proof,
+    async open(polynomial, point, options) {
+      const { values, proof } = await openMany(polynomial, [point], options);
       return { value: values[0] as bigint, proof };
     },
     openMany,
     verify: (commitment, point, value, proof) => verifyMany(commitment, [point], [value], proof),
     verifyMany,
-    dispose() {
-      calls.close();
-      return committer.dispose();
-    },
+    dispose: () => engines.dispose(),
   };
 }
 
 /** KZG commitments to polynomials by their coefficients. The `.ptau` says which curve they are on. */
 export function loadKzg(ptau: Source, options: KzgOptions = {}): Promise<Kzg> {
-  return Task.run(options, async (task) => {
-    const maxDegree = limit(options.maxDegree, "maxDegree", 0, 2 ** 31);
-    const maxPoints = limit(options.maxPoints, "maxPoints", 1, MOST_POINTS);
-    const [settings, tableBytes] = [currentSettings(), tableBudget(options.precomputeBytes)];
-    const file = await openFile(ptau, PTAU, task, (fraction) => task.report("download", fraction));
-    const request: JobRequest = ["loadPtau", file.size, maxDegree, maxPoints];
-    const [committer, limits] = await Committer.load(
-      { curve: await curveOfPowers(file), file, request, settings, tableBytes },
-      task,
-    );
-    return createKzg(committer, viewOf(limits).getUint32(0, true), viewOf(limits).getUint32(4, true));
+  const rules = {
+    maxDegree: wholeNumber(0, 2 ** 31),
+    maxPoints: wholeNumber(1, MOST_POINTS),
+    precomputeBytes: BYTE_COUNT,
+  };
+  return publicCall("loadKzg", options, rules, async (operation) => {
+    const [settings, { maxDegree, maxPoints }] = [currentSettings(options), options];
+    const file = await openFile(ptau, PTAU, operation);
+    const curve = curveOf(await describe(file, operation));
+    const engines = await EngineSet.start(await committerNeeds(curve, file), settings, operation);
+    const limits = viewOf(await engines.load("key", () => rust.loadPtau(file, maxDegree, maxPoints), operation));
+    return createKzg(engines, curve, limits.getUint32(0, true), limits.getUint32(4, true));
   });
 }

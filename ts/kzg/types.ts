@@ -1,4 +1,4 @@
-import type { Work } from "../types";
+import type { CallOptions } from "../base/operation";
 
 /** An affine point of G1; `null` is infinity. */
 export type G1Point = { x: bigint; y: bigint } | null;
@@ -6,7 +6,7 @@ export type G1Point = { x: bigint; y: bigint } | null;
 /** Coefficients from the constant up, below the group's order: bigints, or packed, 32 bytes each and little-endian. */
 export type Polynomial = bigint[] | Uint8Array;
 
-export interface BlobKzgOptions extends Work {
+export interface BlobKzgOptions extends CallOptions {
   /** Memory that fixed-base tables may take, for faster commitments and proofs. Default 0. */
   precomputeBytes?: number;
 }
@@ -24,10 +24,14 @@ export interface Kzg {
   readonly curve: string;
   readonly maxDegree: number;
   readonly maxPoints: number;
-  commit(polynomial: Polynomial, work?: Work): Promise<G1Point>;
-  open(polynomial: Polynomial, point: bigint, work?: Work): Promise<{ value: bigint; proof: G1Point }>;
+  commit(polynomial: Polynomial, options?: CallOptions): Promise<G1Point>;
+  open(polynomial: Polynomial, point: bigint, options?: CallOptions): Promise<{ value: bigint; proof: G1Point }>;
   /** One proof for the values at distinct points. */
-  openMany(polynomial: Polynomial, points: bigint[], work?: Work): Promise<{ values: bigint[]; proof: G1Point }>;
+  openMany(
+    polynomial: Polynomial,
+    points: bigint[],
+    options?: CallOptions,
+  ): Promise<{ values: bigint[]; proof: G1Point }>;
   verify(commitment: G1Point, point: bigint, value: bigint, proof: G1Point): Promise<boolean>;
   verifyMany(commitment: G1Point, points: bigint[], values: bigint[], proof: G1Point): Promise<boolean>;
   /** Ends the workers and frees their memory. Unfinished calls reject. */

@@ -1,7 +1,7 @@
 // The groups of frumious/msm, and where the engine has each.
-import { BANDERSNATCH, curveNamed, type Fields, JUBJUB } from "../curves";
-import type { BuildName } from "../engine/binding";
-import { refusal } from "../base/errors";
+import { BANDERSNATCH, CURVES, type Fields, JUBJUB } from "../base/curves";
+import type { BuildName } from "../engine/builds";
+import { listed, quote, refusal } from "../base/errors";
 import type { Group } from "./types";
 
 export interface GroupInfo {
@@ -16,12 +16,15 @@ export interface GroupInfo {
 export function parseGroup(group: unknown): GroupInfo {
   if (group === "bandersnatch") return { curve: BANDERSNATCH, degree: 1, build: "edwards", number: 1 };
   if (group === "jubjub") return { curve: JUBJUB, degree: 1, build: "edwards", number: 2 };
-  const [, name, digit] = /^(bn254|bls12-381|bls12-377)\/g([12])$/.exec(String(group)) ?? [];
-  const [curve, degree] = [curveNamed(name), digit === "1" ? 1 : 2] as const;
-  if (curve) return { curve, degree, build: curve.fullBuild, number: degree };
+  for (const curve of CURVES) {
+    for (const degree of [1, 2] as const) {
+      if (group === `${curve.id}/g${degree}`) return { curve, degree, build: curve.id, number: degree };
+    }
+  }
+  const curves = CURVES.map(({ id }) => quote(id));
   throw refusal(
     "INVALID_ARGUMENT",
-    'The group must be "bandersnatch", "jubjub", or "bn254", "bls12-381" or "bls12-377" followed by "/g1" or "/g2".',
+    `The group must be "bandersnatch", "jubjub", or ${listed(curves, "or")} followed by "/g1" or "/g2".`,
   );
 }
 

@@ -1,9 +1,8 @@
-import type { Work } from "../types";
+import type { CurveId } from "../base/curves";
+import type { CallOptions } from "../base/operation";
+import type { Point } from "../base/types";
 
-export type Group = `${"bn254" | "bls12-381" | "bls12-377"}/${"g1" | "g2"}` | "bandersnatch" | "jubjub";
-
-/** Affine; `null` is infinity. G2 coordinates are `[c0, c1]`. Bandersnatch and Jubjub use their Edwards model. */
-export type Point = { x: bigint | [bigint, bigint]; y: bigint | [bigint, bigint] } | null;
+export type Group = `${CurveId}/${"g1" | "g2"}` | "bandersnatch" | "jubjub";
 
 /** A BLS12-377 G1 point on the a = -1 Edwards curve, as (y - x, y + x, 2d'xy). */
 export interface EdwardsPoint {
@@ -12,7 +11,7 @@ export interface EdwardsPoint {
   xy2d: bigint;
 }
 
-export interface BasesOptions extends Work {
+export interface BasesOptions extends CallOptions {
   /** The form of the buckets. "auto" takes the fastest for the group and size; "edwards" is for BLS12-377 G1 and Jubjub. */
   coordinates?: "auto" | "affine" | "xyzz" | "edwards";
   /** Fixed-base tables. The default, "auto", takes the fastest that fit `precomputeBytes`, which may be none. */
@@ -25,7 +24,7 @@ export interface BasesOptions extends Work {
 
 export interface Bases {
   /** Scalars as bigints, or packed: 32 bytes each, little-endian. They are taken modulo the group's order. */
-  msm(scalars: bigint[] | Uint8Array, work?: Work): Promise<Point>;
+  msm(scalars: bigint[] | Uint8Array, options?: CallOptions): Promise<Point>;
   /** Ends the workers and frees their memory. Unfinished calls reject. */
   dispose(): Promise<void>;
 }

@@ -1,8 +1,8 @@
-import { Task } from "../task";
+import { Operation } from "../base/operation";
 import { publishCurves } from "./curves";
 
 /** The frame of every drop-in call. */
-export function dropInCall<T>(body: (task: Task) => Promise<T>): Promise<T> {
+export function dropInCall<T>(body: (operation: Operation) => Promise<T>): Promise<T> {
   publishCurves();
-  return Task.run({}, body);
+  return Operation.run({}, body);
 }

@@ -1,10 +1,9 @@
 // Apps reach for a curve only to call `terminate()`, without which snarkjs keeps Node alive.
-import { platform } from "#platform";
-import { type Curve, curveNamed, CURVES } from "../curves";
+import { type Curve, curveNamed, CURVES, namesOf } from "../base/curves";
 import { refusal } from "../base/errors";
 import { parseInteger } from "../base/values";
-import { lacks } from "./lacking";
-import { emptyCaches } from "./session";
+import { forgetRecentFiles } from "../prover/without-handles";
+import { unsupported } from "./unsupported";
 import type { ProverOptions } from "./types";
 
 export interface CurveHandle {
@@ -18,11 +17,11 @@ export interface CurveHandle {
 const handles = new Map<Curve, CurveHandle>();
 
 function createHandle({ name, q, r }: Curve): CurveHandle {
-  const handle = { name, q, r, terminate: emptyCaches };
+  const handle = { name, q, r, terminate: forgetRecentFiles };
   for (const field of ["Fr", "F1", "F2", "G1", "G2", "Gt", "pairing"]) {
     Object.defineProperty(handle, field, {
       get() {
-        throw lacks(`curve arithmetic (${field})`);
+        throw unsupported(`curve arithmetic (${field})`);
       },
     });
   }
@@ -30,18 +29,13 @@ function createHandle({ name, q, r }: Curve): CurveHandle {
 }
 
 /**
- * Sets `globalThis.curve_bn128`. ffjavascript, under snarkjs and circomlibjs, sets it to null when it is imported and
- * later takes whatever is there for its own curve. So once it is present, it must never be shown ours.
+ * Sets `globalThis.curve_bn128`, unless it is another's. ffjavascript, under snarkjs and circomlibjs, takes whatever is
+ * there for its own curve. But it first sets it to null, when it is imported: so it never sees ours if we never
+ * overwrite it, and publish only once.
  */
 function publish(handle: CurveHandle): void {
   const property = `curve_${handle.name}`;
-  let theirs: unknown = Reflect.get(globalThis, property);
-  const mayBeAsking = () => !platform.keepsFunctionNames || /\bbuild(Bn128|Bls12381)\b/.test(new Error().stack ?? "");
-  Object.defineProperty(globalThis, property, {
-    configurable: true,
-    get: () => (theirs === undefined || (theirs === null && !mayBeAsking()) ? handle : theirs),
-    set: (value: unknown) => (theirs = value),
-  });
+  if (!(property in globalThis)) Reflect.set(globalThis, property, handle);
 }
 
 function handleOf(curve: Curve): CurveHandle {
@@ -60,7 +54,7 @@ export function publishCurves(): void {
 
 function found(curve: Curve | undefined): Promise<CurveHandle> {
   if (curve) return Promise.resolve(handleOf(curve));
-  return Promise.reject(refusal("UNSUPPORTED_FEATURE", "The curves are bn128, bls12381 and bls12377."));
+  return Promise.reject(refusal("UNSUPPORTED_FEATURE", `The curves are ${namesOf(CURVES, "and")}.`));
 }
 
 type FindCurve<By> = (by: By, options?: ProverOptions) => Promise<CurveHandle>;

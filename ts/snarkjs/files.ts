@@ -1,7 +1,8 @@
 // snarkjs's descriptions of files.
-import { platform } from "#platform";
+import { host } from "#host";
 import { refusal } from "../base/errors";
 import { classOf, isObject, MIB } from "../base/values";
+import { type PathTarget, type Target, wholeOf } from "../io/sinks";
 
 const BIG_MEM_PAGE_BYTES = 4 * MIB;
 
@@ -13,18 +14,17 @@ export function toSource(file: unknown): unknown {
   return file.type === "file" ? file.fileName : file.data;
 }
 
-/** Checks an output now, and returns the way to write it later. */
-export function writerFor(output: unknown): (bytes: Uint8Array) => Promise<void> | void {
-  if (isDescription(output) && output.type === "mem") return (bytes) => void (output.data = bytes.slice());
+/** `kind` says what will be written, should the output be a path. */
+export function toTarget(output: unknown, kind: Omit<PathTarget, "path">): Target {
+  if (isDescription(output) && output.type === "mem") return { deliver: (pieces) => (output.data = wholeOf(pieces)) };
   if (isDescription(output) && output.type === "bigMem") {
-    return (bytes) => {
-      output.data = Array.from({ length: Math.ceil(bytes.length / BIG_MEM_PAGE_BYTES) }, (_, page) =>
+    const pagesOf = (bytes: Uint8Array) =>
+      Array.from({ length: Math.ceil(bytes.length / BIG_MEM_PAGE_BYTES) }, (_, page) =>
         bytes.slice(page * BIG_MEM_PAGE_BYTES, (page + 1) * BIG_MEM_PAGE_BYTES),
       );
-    };
+    return { deliver: (pieces) => (output.data = pagesOf(wholeOf(pieces))) };
   }
   const path = toSource(output);
-  const { files } = platform;
-  if (files && typeof path === "string") return (bytes) => files.write(path, bytes);
-  throw refusal("INVALID_ARGUMENT", `The output must be ${files ? "a path, or " : ""}an object { type: "mem" }.`);
+  if (host.files && typeof path === "string") return { path, ...kind };
+  throw refusal("INVALID_ARGUMENT", `The output must be ${host.files ? "a path, or " : ""}an object { type: "mem" }.`);
 }

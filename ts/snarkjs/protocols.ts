@@ -1,16 +1,32 @@
-import { solidityCallData } from "../protocols/calldata";
-import { INVALID, TITLES, verifyNamed } from "../protocols/verify";
-import { openFile } from "../source/open";
-import { WITNESS } from "../source/roles";
-import type { ProofOf, ProofResult, Protocol } from "../types";
+import { currentSettings } from "../base/settings";
+import type { ProofOf, ProofResult, Protocol } from "../base/types";
+import { solidityCallData } from "../json/calldata";
+import { TITLES } from "../json/reader";
+import { INVALID, verifyNamed } from "../prover/verify";
+import { type NamedProof, proveFromFiles } from "../prover/without-handles";
 import { flattenInput } from "../witness/input";
 import { dropInCall } from "./call";
 import { toSource } from "./files";
-import { lacking } from "./lacking";
-import { borrowKey, calculateWitness, turns } from "./session";
 import type { CircuitSignals, Logger, ProverOptions, WitnessOptions, ZKArtifact } from "./types";
+import { unsupportedCalls } from "./unsupported";
 
 type Numbers = readonly (string | number | bigint)[];
+
+/** `witness` is called at once, since callers reuse their input, and one { type: "mem" } object for every witness. */
+function prove<P extends Protocol>(
+  protocol: P,
+  zkey: ZKArtifact,
+  options: ProverOptions | undefined,
+  witness: () => NamedProof["witness"],
+) {
+  const settings = { ...currentSettings(), ...(options?.singleThread && { threads: 1 }) };
+  return dropInCall((operation) =>
+    proveFromFiles(
+      { protocol, zkey: toSource(zkey), settings, witness: witness(), verify: options?.verify !== false },
+      operation,
+    ),
+  ) as Promise<ProofResult<P>>;
+}
 
 const namespaceOf = <P extends Protocol>(protocol: P) => ({
   fullProve(
@@ -21,30 +37,11 @@ const namespaceOf = <P extends Protocol>(protocol: P) => ({
     _witnessOptions?: WitnessOptions,
     proverOptions?: ProverOptions,
   ): Promise<ProofResult<P>> {
-    return dropInCall((task) => {
-      const signals = flattenInput(input);
-      return turns.run(task, async () => {
-        const [witness, key] = await task.all([
-          calculateWitness(signals, wasm, task),
-          borrowKey(protocol, zkey, proverOptions, task),
-        ]);
-        return key.prove(witness.file, true, task) as Promise<ProofResult<P>>;
-      });
-    });
+    return prove(protocol, zkey, proverOptions, () => ({ signals: flattenInput(input), wasm: toSource(wasm) }));
   },
 
   prove(zkey: ZKArtifact, wtns: ZKArtifact, _logger?: Logger, proverOptions?: ProverOptions): Promise<ProofResult<P>> {
-    return dropInCall((task) => {
-      // Taken now, since callers reuse one { type: "mem" } object for every witness.
-      const source = toSource(wtns);
-      return turns.run(task, async () => {
-        const [key, witness] = await task.all([
-          borrowKey(protocol, zkey, proverOptions, task),
-          openFile(source, WITNESS, task),
-        ]);
-        return key.prove(witness, true, task) as Promise<ProofResult<P>>;
-      });
-    });
+    return prove(protocol, zkey, proverOptions, () => ({ wtns: toSource(wtns) }));
   },
 
   verify(key: object, publicSignals: Numbers, proof: ProofOf<P>, logger?: Logger): Promise<boolean> {
@@ -62,4 +59,4 @@ const namespaceOf = <P extends Protocol>(protocol: P) => ({
 });
 
 export const groth16 = namespaceOf("groth16");
-export const plonk = { ...namespaceOf("plonk"), ...lacking("plonk", ["setup"]) };
+export const plonk = { ...namespaceOf("plonk"), ...unsupportedCalls("plonk", ["setup"]) };

@@ -1,5 +1,5 @@
 // The names that apps import from @types/snarkjs, and the arguments of the drop-in's calls.
-import type { Proof, Signal, Source } from "../types";
+import type { Proof, Signal, Source } from "../base/types";
 
 export type CircuitSignals = Record<string, Signal>;
 export type Groth16Proof = Proof;
@@ -25,4 +25,6 @@ export interface WitnessOptions {
 
 export interface ProverOptions {
   singleThread?: boolean;
+  /** frumious's own. `false` gives snarkjs's invalid proof for a witness that does not satisfy the circuit. */
+  verify?: boolean;
 }

@@ -1,10 +1,13 @@
-import { firstBrokenConstraint, readWitnessValues } from "../witness/files";
+import { erasedAtEnd } from "../io/file";
+import { R1CS, WITNESS } from "../io/roles";
+import { writeOutputs } from "../io/sinks";
+import { calculateFromFile, inTurn } from "../prover/without-handles";
+import { firstBrokenConstraint, readWitnessValues } from "../prover/witness-files";
 import { flattenInput } from "../witness/input";
 import { dropInCall } from "./call";
-import { toSource, writerFor } from "./files";
-import { lacking } from "./lacking";
-import { calculateWitness, turns } from "./session";
+import { toSource, toTarget } from "./files";
 import type { CircuitSignals, FileDescription, Logger, WitnessOptions, ZKArtifact } from "./types";
+import { unsupportedCalls } from "./unsupported";
 
 interface Wtns {
   calculate(
@@ -20,26 +23,36 @@ interface Wtns {
 
 export const wtns: Wtns = {
   calculate: (input, wasm, output) =>
-    dropInCall((task) => {
-      const signals = flattenInput(input);
-      const write = writerFor(output);
-      return turns.run(task, async () => write((await calculateWitness(signals, wasm, task)).bytes));
+    dropInCall((operation) => {
+      const [signals, source] = [flattenInput(input), toSource(wasm)];
+      const target = toTarget(output, { format: "wtns", secret: true });
+      return writeOutputs({ targets: [target] }, operation, async ([sink]) => {
+        const bytes = await calculateFromFile(source, signals, operation);
+        await sink.write("path" in target ? erasedAtEnd(operation, bytes) : bytes);
+      });
     }),
 
   check: (r1cs, witness, logger) =>
-    dropInCall(async (task) => {
+    dropInCall(async (operation) => {
       const [constraints, values] = [toSource(r1cs), toSource(witness)];
-      const broken = await turns.run(task, () => firstBrokenConstraint(constraints, values, task));
+      const broken = await inTurn(
+        [
+          [constraints, R1CS],
+          [values, WITNESS],
+        ],
+        operation,
+        () => firstBrokenConstraint(constraints, values, operation),
+      );
       if (broken === undefined) logger?.info?.("WITNESS IS CORRECT");
       else logger?.warn?.(`WITNESS IS NOT CORRECT: it breaks constraint ${broken}`);
       return broken === undefined;
     }),
 
   exportJson: (witness) =>
-    dropInCall((task) => {
+    dropInCall((operation) => {
       const source = toSource(witness);
-      return turns.run(task, () => readWitnessValues(source, task));
+      return inTurn([[source, WITNESS]], operation, () => readWitnessValues(source, operation));
     }),
 
-  ...lacking("wtns", ["debug"]),
+  ...unsupportedCalls("wtns", ["debug"]),
 };

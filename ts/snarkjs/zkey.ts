@@ -1,8 +1,8 @@
-import { readVerificationKey } from "../protocols/verification-key";
-import type { Protocol, VerificationKeyOf } from "../types";
+import { readVerificationKey } from "../prover/verification-key";
+import type { Protocol, VerificationKeyOf } from "../base/types";
 import { dropInCall } from "./call";
 import { toSource } from "./files";
-import { lacking } from "./lacking";
+import { unsupportedCalls } from "./unsupported";
 import type { Logger, ZKArtifact } from "./types";
 
 function exportVerificationKey<P extends Protocol = "groth16">(
@@ -10,12 +10,12 @@ function exportVerificationKey<P extends Protocol = "groth16">(
   logger?: Logger,
 ): Promise<VerificationKeyOf<P>>;
 function exportVerificationKey(zkey: ZKArtifact): Promise<VerificationKeyOf<Protocol>> {
-  return dropInCall((task) => readVerificationKey(toSource(zkey), task));
+  return dropInCall((operation) => readVerificationKey(toSource(zkey), operation));
 }
 
 export const zKey = {
   exportVerificationKey,
-  ...lacking("zKey", [
+  ...unsupportedCalls("zKey", [
     "newZKey",
     "contribute",
     "beacon",

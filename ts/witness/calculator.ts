@@ -1,32 +1,43 @@
-import { platform } from "#platform";
-import basicBuild from "../engine/build";
-import { Queue } from "../queue";
-import { fromBytes, type InputFile, named, readRange } from "../source/random-access";
-import type { Task } from "../task";
-import { type Crew, disposed, openOnOneThread } from "../thread/crew";
-import type { InputSignal, Log } from "./circuit/circuit";
+import { thread } from "#thread";
+import source from "embedded:witness-worker";
+import { disposed } from "../base/errors";
+import type { Operation } from "../base/operation";
+import { Turns } from "../base/turns";
+import { type InputFile, readWhole } from "../io/file";
+import type { Program } from "../rpc/messages";
+import { WorkerGroup } from "../rpc/worker-group";
+import type { Circuit, InputSignal, Log } from "./circuit/circuit";
+import { WitnessService } from "./service";
 
-interface CircuitFile {
+export type WitnessPath = Circuit["path"];
+
+export interface CircuitFile {
   name: string;
   bytes: Uint8Array<ArrayBuffer>;
 }
 
-export interface Witness {
-  bytes: Uint8Array;
-  file: InputFile;
+export interface Calculation {
+  signals: InputSignal[];
+  onLog?: Log | undefined;
 }
 
-function startCircuit(reading: Promise<CircuitFile>, task: Task): Promise<Crew> {
-  return openOnOneThread(basicBuild, async (crew) => {
-    const { name, bytes } = await reading;
-    await untilCancelled(crew, task, () => crew.first.call("loadCircuit", bytes, { fileNames: [name] }));
-    return crew;
-  });
+type Worker = WorkerGroup<WitnessService>;
+
+const PROGRAM: Program<WitnessService> = { source, create: () => new WitnessService() };
+
+let latestPath: WitnessPath | null = null;
+
+/** How the circuit that was loaded last runs. */
+export const latestWitnessPath = (): WitnessPath | null => latestPath;
+
+export async function readCircuit(opening: Promise<InputFile>): Promise<CircuitFile> {
+  const file = await opening;
+  return { name: file.name, bytes: await readWhole(file) };
 }
 
-/** A circuit's code cannot be interrupted, so cancelling the task ends its worker. */
-async function untilCancelled<T>(crew: Crew, task: Task, work: () => Promise<T>): Promise<T> {
-  const withdraw = task.onCancel(() => void crew.end());
+/** A circuit's code cannot be interrupted, so cancelling the operation ends its worker. */
+async function untilCancelled<T>(worker: Worker, operation: Operation, work: () => Promise<T>): Promise<T> {
+  const withdraw = operation.onCancel(() => void worker.end());
   try {
     return await work();
   } finally {
@@ -34,58 +45,78 @@ async function untilCancelled<T>(crew: Crew, task: Task, work: () => Promise<T>)
   }
 }
 
+function start(reading: Promise<CircuitFile>, operation: Operation): Promise<[Worker, WitnessPath]> {
+  return WorkerGroup.startOne(PROGRAM, false, (worker) =>
+    untilCancelled(worker, operation, async () => {
+      const { name, bytes } = await reading;
+      return [worker, await worker.first.call("load", bytes, { fileNames: [name] })];
+    }),
+  );
+}
+
 /** A circuit's module in a worker of its own, which is replaced if it is killed or dies. */
 export class Calculator {
-  readonly #queue = new Queue();
-  readonly #circuit: CircuitFile;
-  #crew: Crew;
+  readonly #turns = new Turns();
+  #worker: Worker;
   #disposed = false;
 
-  private constructor(circuit: CircuitFile, crew: Crew) {
-    this.#circuit = circuit;
-    this.#crew = crew;
+  private constructor(
+    private readonly circuit: CircuitFile,
+    worker: Worker,
+    readonly path: WitnessPath,
+  ) {
+    this.#worker = worker;
+    latestPath = path;
   }
 
-  /** The worker starts while the file is on its way. If the task fails later on, the worker is ended. */
-  static async load(opening: Promise<InputFile>, task: Task): Promise<Calculator> {
-    const reading = opening.then(async (file) => ({ name: file.name, bytes: await readRange(file) }));
-    const starting = startCircuit(reading, task).then((crew) => {
-      task.onCancel(() => void crew.end());
-      return crew;
-    });
-    return new Calculator(...(await task.all([reading, starting])));
+  /** The worker starts while the file is on its way. */
+  static async load(reading: Promise<CircuitFile>, operation: Operation): Promise<Calculator> {
+    const [circuit, [worker, path]] = await Promise.all([reading, start(reading, operation)]);
+    return new Calculator(circuit, worker, path);
   }
 
   get alive(): boolean {
     return !this.#disposed;
   }
 
-  /** The witness is erased when the task ends. */
-  calculate(signals: InputSignal[], task: Task, onLog?: Log): Promise<Witness> {
-    return this.#queue.run(task, async () => {
-      task.report("witness", 0);
-      const crew = await this.#livingCrew(task);
-      const { name } = this.#circuit;
-      const options = { fileNames: [name], onNote: onLog && task.guard(onLog) };
-      const bytes = await untilCancelled(crew, task, () =>
-        crew.first.call("calculate", { signals, wantsLog: onLog !== undefined }, options),
-      );
-      task.own(bytes);
-      task.report("witness", 1);
-      return { bytes, file: named(name.replace(/^The/, "The witness from the"), fromBytes(bytes)) };
-    });
+  /** Gives a .wtns, which is the caller's to erase. */
+  async calculate(calculation: Calculation, operation: Operation): Promise<Uint8Array<ArrayBuffer>> {
+    return (await this.#run(calculation, [], operation)) as Uint8Array<ArrayBuffer>;
+  }
+
+  /** Sends the .wtns into each port, so that it never comes to this thread. */
+  async send(calculation: Calculation, ports: MessagePort[], operation: Operation): Promise<void> {
+    await this.#run(calculation, ports, operation);
+  }
+
+  /** Frees the circuit's memory until it runs again. */
+  rest(): Promise<void> {
+    return this.#worker.end();
   }
 
   dispose(): Promise<void> {
-    if (this.alive) platform.release(this.#circuit.bytes.buffer);
+    if (this.alive) thread.release(this.circuit.bytes.buffer);
     this.#disposed = true;
-    return this.#crew.end();
+    return this.rest();
   }
 
-  async #livingCrew(task: Task): Promise<Crew> {
-    if (this.alive && !this.#crew.alive) this.#crew = await startCircuit(Promise.resolve(this.#circuit), task);
-    if (this.alive) return this.#crew;
-    await this.#crew.end();
+  #run({ signals, onLog }: Calculation, ports: MessagePort[], operation: Operation): Promise<Uint8Array | undefined> {
+    return this.#turns.run(operation, async () => {
+      operation.report("witness", 0);
+      const worker = await this.#livingWorker(operation);
+      const options = { fileNames: [this.circuit.name], transfer: ports, onNote: onLog && operation.guard(onLog) };
+      const wtns = await untilCancelled(worker, operation, () =>
+        worker.first.call("calculate", { signals, ports, wantsLog: onLog !== undefined }, options),
+      );
+      operation.report("witness", 1);
+      return wtns;
+    });
+  }
+
+  async #livingWorker(operation: Operation): Promise<Worker> {
+    if (this.alive && !this.#worker.alive) [this.#worker] = await start(Promise.resolve(this.circuit), operation);
+    if (this.alive) return this.#worker;
+    await this.#worker.end();
     throw disposed();
   }
 }

@@ -1,6 +1,6 @@
 // The worker's side of a witness calculator. The module is a stranger's code: whatever it throws is a refusal.
 import { causeOf, FrumiousError, refusal } from "../base/errors";
-import type { Call, Refusal } from "../thread/messages";
+import type { Call, Refusal, Service } from "../rpc/messages";
 import type { Circuit, InputSignal, Log } from "./circuit/circuit";
 import { loadCircuit } from "./circuit/load";
 
@@ -27,16 +27,17 @@ function limited(log: Log): Log {
   };
 }
 
-export class WitnessService {
+export class WitnessService implements Service {
   #circuit: Circuit | undefined;
 
   get memoryBytes(): number {
     return this.#circuit?.memoryBytes ?? 0;
   }
 
-  async load(bytes: Uint8Array<ArrayBuffer>): Promise<void> {
+  async load(bytes: Uint8Array<ArrayBuffer>): Promise<Circuit["path"]> {
     try {
       this.#circuit = await loadCircuit(bytes);
+      return this.#circuit.path;
     } catch (error) {
       throw explain(error, (cause) =>
         /Content Security|\bCSP\b|disallowed by embedder/.test(cause)
@@ -52,15 +53,23 @@ export class WitnessService {
     }
   }
 
+  /** Sends the .wtns into each of the ports, or gives it if there are none. */
   calculate(
-    { signals, wantsLog }: { signals: InputSignal[]; wantsLog: boolean },
+    { signals, ports, wantsLog }: { signals: InputSignal[]; ports: MessagePort[]; wantsLog: boolean },
     call: Call<string>,
-  ): Uint8Array<ArrayBuffer> {
+  ): Uint8Array<ArrayBuffer> | undefined {
+    const wtns = this.#run(signals, wantsLog ? limited(call.note) : undefined);
+    // All but the last get copies, so that none stays here.
+    ports.forEach((port, index) => port.postMessage(wtns, index === ports.length - 1 ? [wtns.buffer] : []));
+    if (ports.length > 0) return undefined;
+    call.transfer(wtns.buffer);
+    return wtns;
+  }
+
+  #run(signals: InputSignal[], log: Log | undefined): Uint8Array<ArrayBuffer> {
     if (!this.#circuit) throw new Error("no circuit was loaded");
     try {
-      const wtns = this.#circuit.calculate(signals, wantsLog ? limited(call.note) : undefined);
-      call.transfer(wtns.buffer);
-      return wtns;
+      return this.#circuit.calculate(signals, log);
     } catch (error) {
       throw explain(error, (cause) =>
         blameCircuit(

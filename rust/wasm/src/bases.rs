@@ -17,6 +17,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::{
     groups::{self, G1, G2},
+    host::HostFile,
     job::{Context, Job, to_js},
     pool::offload,
     tables::Request,
@@ -27,7 +28,7 @@ type Running<'a> = Pin<Box<dyn Future<Output = Result<Vec<u8>, Error>> + 'a>>;
 /// Loaded bases, of any group and form.
 trait Loaded {
     fn build_tables<'a>(&'a self, job: &'a Context, request: &'a Request) -> Running<'a>;
-    fn msm<'a>(&'a self, job: &'a Context, size: f64) -> Running<'a>;
+    fn msm<'a>(&'a self, job: &'a Context, scalars: HostFile) -> Running<'a>;
 }
 
 struct InForm<C: Curve, F: Form> {
@@ -48,10 +49,10 @@ impl<C: Curve, F: FormOf<C> + Scalable> Loaded for InForm<C, F> {
         })
     }
 
-    fn msm<'a>(&'a self, job: &'a Context, size: f64) -> Running<'a> {
+    fn msm<'a>(&'a self, job: &'a Context, scalars: HostFile) -> Running<'a> {
         Box::pin(async move {
             let (bases, mut scalars) =
-                (self.bases.clone(), self.packed.read_scalars(&job.file(0, size), self.count).await?);
+                (self.bases.clone(), self.packed.read_scalars(&job.open(scalars), self.count).await?);
             let sum = offload(&job.control, async move |work| bases.sum_overwriting::<F>(&mut scalars, work).await);
             self.packed.encode_sum(sum.await)
         })
@@ -71,12 +72,12 @@ fn reserve<F: Form>(count: usize, threads: usize, tables: &Request) -> Result<()
 
 async fn load<C: Curve>(
     job: &Context,
-    size: f64,
+    points: HostFile,
     packed: Packed<C>,
     coordinates: &str,
     tables: &Request,
 ) -> Result<Box<dyn Loaded>, Error> {
-    let (source, work) = (job.file(0, size), job.control.work());
+    let (source, work) = (job.open(points), job.control.work());
     let count = packed.count(&source)?;
     let terms = count * packed.terms_per_point();
     Ok(match coordinates {
@@ -132,7 +133,8 @@ impl Bases {
     }
 
     /// Reads packed points, which messages number from `first`, and reserves the memory of every later job.
-    pub fn load(&self, size: f64, first: u32, subgroup_check: bool, is_edwards: bool) -> Job {
+    #[wasm_bindgen(js_name = loadBases)]
+    pub fn load(&self, points: HostFile, first: u32, subgroup_check: bool, is_edwards: bool) -> Job {
         let (cell, group, coordinates, first) =
             (self.loaded.clone(), self.group, self.coordinates.clone(), first as usize);
         let tables = self.tables.clone();
@@ -141,27 +143,26 @@ impl Bases {
             let glv = coordinates == "auto" && tables.is_empty();
             let input = groups::Input { subgroup_check, is_edwards, first, glv };
             let loaded = match group {
-                1 => load::<G1>(job, size, input.reader()?, &coordinates, &tables).await?,
-                _ => load::<G2>(job, size, input.reader()?, &coordinates, &tables).await?,
+                1 => load::<G1>(job, points, input.reader()?, &coordinates, &tables).await?,
+                _ => load::<G2>(job, points, input.reader()?, &coordinates, &tables).await?,
             };
             cell.get_or_init(|| loaded);
             Ok(Vec::new())
         })
     }
 
-    /// Builds the tables that were asked for.
-    #[wasm_bindgen(js_name = buildTables)]
-    pub fn build_tables(&self) -> Job {
-        let (cell, request) = (self.loaded.clone(), self.tables.clone());
+    /// Builds the tables that were asked for, in up to `budget` bytes, which all the shards share.
+    pub fn precompute(&self, budget: f64) -> Job {
+        let (cell, request) = (self.loaded.clone(), Request { budget, ..self.tables.clone() });
         Job::new(self.threads, async move |job| {
             cell.get().expect("the bases are loaded first").build_tables(job, &request).await
         })
     }
 
     /// Reads packed scalars. Gives one packed point.
-    pub fn msm(&self, size: f64) -> Job {
+    pub fn msm(&self, scalars: HostFile) -> Job {
         let cell = self.loaded.clone();
-        Job::new(self.threads, async move |job| cell.get().expect("the bases are loaded first").msm(job, size).await)
+        Job::new(self.threads, async move |job| cell.get().expect("the bases are loaded first").msm(job, scalars).await)
     }
 }
 

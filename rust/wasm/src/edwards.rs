@@ -4,14 +4,17 @@ use frumious_curve::bls12_377::G1;
 use frumious_formats::{Source, packed::Packed};
 use wasm_bindgen::prelude::*;
 
-use crate::job::Job;
+use crate::{
+    host::{HostFile, HostOutput},
+    job::Job,
+};
 
 /// The points that are converted at a time.
 const STRIDE: u64 = 4096;
 
-fn convert(threads: u32, size: f64, to_edwards: bool) -> Job {
+fn convert(threads: u32, points: HostFile, output: HostOutput, to_edwards: bool) -> Job {
     Job::new(threads as usize, async move |job| {
-        let source = job.file(0, size);
+        let source = job.open(points);
         let count = Packed::<G1>::new(true, !to_edwards, 0)?.count(&source)? as u64;
         for first in (0..count).step_by(STRIDE as usize) {
             let (points, point_size) = (STRIDE.min(count - first) as usize, source.size() / count);
@@ -22,7 +25,7 @@ fn convert(threads: u32, size: f64, to_edwards: bool) -> Job {
                 true => packed.encode_edwards(&packed.read_edwards(&bytes[..], work).await?, points),
                 false => packed.encode(&packed.read(&bytes[..], work).await?, points),
             };
-            job.write(converted).await;
+            job.write(&output, converted).await;
         }
         Ok(Vec::new())
     })
@@ -30,12 +33,12 @@ fn convert(threads: u32, size: f64, to_edwards: bool) -> Job {
 
 /// Reads packed points, and hands out their custom coordinates in pieces.
 #[wasm_bindgen(js_name = toEdwards)]
-pub fn to_edwards(threads: u32, size: f64) -> Job {
-    convert(threads, size, true)
+pub fn to_edwards(threads: u32, points: HostFile, output: HostOutput) -> Job {
+    convert(threads, points, output, true)
 }
 
 /// The reverse of [`to_edwards`].
 #[wasm_bindgen(js_name = fromEdwards)]
-pub fn from_edwards(threads: u32, size: f64) -> Job {
-    convert(threads, size, false)
+pub fn from_edwards(threads: u32, points: HostFile, output: HostOutput) -> Job {
+    convert(threads, points, output, false)
 }

@@ -2,25 +2,26 @@
 
 #![cfg(target_family = "wasm")]
 
-#[cfg(not(feature = "edwards"))]
-mod any_prover;
 #[cfg(feature = "full")]
 mod arkworks;
 #[cfg(any(feature = "full", feature = "edwards"))]
 mod bases;
 #[cfg(not(feature = "edwards"))]
-mod chains;
+mod describe;
 #[cfg(feature = "bls12-377")]
 mod edwards;
+#[cfg(not(feature = "edwards"))]
+mod groth16;
 #[cfg(any(feature = "full", feature = "edwards"))]
 mod groups;
+#[cfg_attr(feature = "edwards", expect(dead_code, reason = "its jobs have no peers and no output"))]
+mod host;
+#[cfg_attr(feature = "edwards", expect(dead_code, reason = "its jobs read one file each"))]
 mod job;
 // snarkjs makes neither PLONK keys nor powers of tau on BLS12-377.
 #[cfg(all(feature = "full", not(feature = "bls12-377")))]
 mod kzg;
 mod pool;
-#[cfg(not(feature = "edwards"))]
-mod prover;
 #[cfg(feature = "full")]
 mod setup;
 #[cfg(feature = "tables")]
@@ -31,7 +32,7 @@ mod tools;
 use wasm_bindgen::prelude::*;
 pub use wasm_bindgen_rayon::init_thread_pool;
 
-/// The curve of this module. The 64-bit one has only [`any_prover`].
+/// The curve of this module. The 64-bit one has only [`groth16`].
 #[cfg(all(target_arch = "wasm32", not(feature = "edwards")))]
 type Curve = cfg_select! {
     feature = "bls12-381" => { frumious_snark::family::Bls12_381 }

@@ -34,12 +34,14 @@ impl<R> Running<'_, R> {
 impl<R> Drop for Running<'_, R> {
     /// The next job must find the pool idle and the memory free.
     fn drop(&mut self) {
-        self.control.cancel();
+        if self.ending.0.lock().expect("a panic aborts").is_none() {
+            self.control.cancel();
+        }
         while self.wait(|state| state.is_none()) {}
     }
 }
 
-/// Runs `body` on the pool if there is one, and else in place. It must be the last thing that its job does.
+/// Runs `body` on the pool if there is one, and else in place.
 pub async fn offload<R: Send + 'static>(
     control: &Arc<Control>,
     body: impl AsyncFnOnce(Work<'_>) -> R + Send + 'static,

@@ -1,19 +1,33 @@
-//! The one-party setup.
+//! The jobs that write a Groth16 key.
 
 use frumious_ceremony::one_party;
-use frumious_formats::r1cs::R1csFile;
+use frumious_formats::{fkey, r1cs::R1csFile};
 use wasm_bindgen::prelude::*;
 
-use crate::{Curve, job::Job};
+use crate::{
+    Curve,
+    host::{HostFile, HostOutput},
+    job::Job,
+};
 
-/// Reads a `.r1cs`, and hands out a `.zkey` in pieces.
+/// The one-party setup, which writes a `.zkey`.
 #[wasm_bindgen]
-pub fn setup(threads: u32, size: f64) -> Job {
+pub fn setup(threads: u32, r1cs: HostFile, output: HostOutput) -> Job {
     Job::new(threads as usize, async move |job| {
-        let source = job.file(0, size);
+        let source = job.open(r1cs);
         let circuit = R1csFile::open(&source).await?;
+        one_party::setup::<Curve, _>(circuit, &async |bytes| job.write(&output, bytes).await, job.control.work())
+            .await?;
+        Ok(Vec::new())
+    })
+}
 
-        one_party::setup::<Curve, _>(circuit, &async |bytes| job.write(bytes).await, job.control.work()).await?;
+/// Writes a `.zkey` as a packed key.
+#[wasm_bindgen]
+pub fn pack(zkey: HostFile, compress: bool, output: HostOutput) -> Job {
+    Job::new(1, async move |job| {
+        let write = async |bytes| job.write(&output, bytes).await;
+        fkey::pack::<Curve, _>(&job.open(zkey), compress, &write, job.control.work()).await?;
         Ok(Vec::new())
     })
 }

@@ -3,45 +3,34 @@
 use std::cell::RefCell;
 
 use frumious_field::Field;
-use frumious_formats::{
-    Code, Error, PIECE, Source, plain,
-    r1cs::R1csFile,
-    wtns::WitnessFile,
-    zkey::{ZkeyFile, least_bytes},
-};
-use frumious_snark::groth16::{Shape, Verifier};
-use frumious_work::{Control, Shard, block_on, heap};
+use frumious_formats::{Code, Error, PIECE, Source, plain, r1cs::R1csFile, wtns::WitnessFile, zkey::ZkeyFile};
+use frumious_snark::groth16::Verifier;
+use frumious_work::{Control, block_on, heap};
 use sha2::{Digest, Sha256};
 use wasm_bindgen::prelude::*;
 
 use crate::{
     Curve, Fr,
+    host::HostFile,
     job::{Job, to_js},
 };
 
 /// Gives the verification key of a `.zkey`.
 #[wasm_bindgen(js_name = readVerificationKey)]
-pub fn read_verification_key(size: f64) -> Job {
+pub fn read_verification_key(key: HostFile) -> Job {
     Job::new(1, async move |job| {
-        let source = job.file(0, size);
+        let source = job.open(key);
         let file = ZkeyFile::<Curve, _>::open(&source).await?;
 
         Ok(plain::encode_verifier(&file.read_verifier(job.control.work()).await?))
     })
 }
 
-/// The least memory that the largest shard of a `.zkey` needs, from the sizes in its header. They fit a file of 16 GiB.
-#[wasm_bindgen(js_name = keyBytes)]
-pub fn key_bytes(signals: usize, public: usize, domain: usize, threads: usize, count: usize) -> f64 {
-    let of_shard = |index| least_bytes::<Curve>(Shape { signals, public, domain }, Shard { index, count }, threads);
-    (0..count).map(of_shard).max().unwrap_or(0) as f64
-}
-
 /// Gives the width of a `.wtns` file's values in four bytes, then the values.
 #[wasm_bindgen(js_name = readWitness)]
-pub fn read_witness(size: f64) -> Job {
+pub fn read_witness(wtns: HostFile) -> Job {
     Job::new(1, async move |job| {
-        let source = job.file(0, size);
+        let source = job.open(wtns);
         let file = WitnessFile::open(&source).await?;
         heap::reserve(source.size() + 2 * PIECE as u64)?;
         let mut bytes = Vec::with_capacity(source.size() as usize);
@@ -53,31 +42,32 @@ pub fn read_witness(size: f64) -> Job {
 
 /// Gives the number of the first constraint that a witness breaks, in four bytes, or nothing.
 #[wasm_bindgen(js_name = checkWitness)]
-pub fn check_witness(r1cs_size: f64, witness_size: f64) -> Job {
+pub fn check_witness(r1cs: HostFile, wtns: HostFile) -> Job {
     Job::new(1, async move |job| {
-        let (work, circuit) = (job.control.work(), job.file(0, r1cs_size));
+        let (work, source, circuit) = (job.control.work(), job.open(wtns), job.open(r1cs));
         let circuit = R1csFile::open(&circuit).await?;
         circuit.expect_field::<Fr>()?;
         let rows = 3 * circuit.constraints as u64 * size_of::<<Fr as Field>::Stored>() as u64;
-        heap::reserve(circuit.bytes::<Fr>() + rows + 3 * witness_size as u64 + PIECE as u64)?;
+        heap::reserve(circuit.bytes::<Fr>() + rows + 3 * source.size() + PIECE as u64)?;
         let signals = circuit.signals;
         let matrices = circuit.read::<Fr>(work.part(0.7)).await?;
-        let source = job.file(1, witness_size);
+        source.blame();
         let witness = WitnessFile::open(&source).await?.read(signals, "constraint file", work.part(0.1)).await?;
         let broken = matrices.first_broken_row(&witness, work.part(0.2)).await;
         Ok(broken.map_or(Vec::new(), |row| (row as u32).to_le_bytes().to_vec()))
     })
 }
 
-/// Gives the SHA-256 of a file. Browsers can only hash what fits in one buffer.
+/// Gives the SHA-256 of a file, as it arrives. Browsers can only hash what fits in one buffer.
 #[wasm_bindgen]
-pub fn sha256(size: f64) -> Job {
+pub fn sha256(file: HostFile) -> Job {
     Job::new(1, async move |job| {
-        let (source, mut hash) = (job.file(0, size), Sha256::new());
-        for offset in (0..source.size()).step_by(PIECE) {
-            let length = (source.size() - offset).min(PIECE as u64);
-            hash.update(source.read(offset, length as usize).await?);
-            job.control.work().advance(length as f64 / size).await;
+        let (source, mut hash, mut offset) = (job.open(file), Sha256::new(), 0);
+        while offset < source.size() {
+            let piece = source.read(offset, (source.size() - offset).min(PIECE as u64 / 4) as usize).await?;
+            hash.update(&piece);
+            offset += piece.len() as u64;
+            job.control.work().advance(0.0).await;
         }
         Ok(hash.finalize().to_vec())
     })

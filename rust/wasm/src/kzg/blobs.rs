@@ -6,18 +6,21 @@ use frumious_blobs::Blobs;
 use frumious_formats::eip4844::SetupFile;
 use wasm_bindgen::prelude::*;
 
-use super::{Committer, NO_FILE, leader::lead, loaded};
-use crate::job::Job;
+use super::{Committer, leader::lead, loaded};
+use crate::{
+    host::{HostFile, HostPeers},
+    job::Job,
+};
 
 #[wasm_bindgen]
 impl Committer {
     /// Reads `trusted_setup.txt`, and reserves the memory of every later job.
     #[wasm_bindgen(js_name = loadBlobSetup)]
-    pub fn load_blob_setup(&self, size: f64) -> Job {
+    pub fn load_blob_setup(&self, file: HostFile) -> Job {
         let (state, shard) = (self.state.clone(), self.shard);
         Job::new(self.threads, async move |job| {
             let work = job.control.work();
-            let file = SetupFile::open(&job.file(0, size), shard, work.threads()).await?;
+            let file = SetupFile::open(&job.open(file), shard, work.threads()).await?;
             if shard.index == 0 {
                 let blobs = Blobs::new(file.read_verifier(work.part(0.0)).await?, work.part(0.0)).await;
                 state.blobs.get_or_init(|| Arc::new(blobs));
@@ -30,30 +33,30 @@ impl Committer {
 
     /// Once every shard is loaded: refuses a setup that is in no Lagrange basis.
     #[wasm_bindgen(js_name = checkBlobSetup)]
-    pub fn check_blob_setup(&self) -> Job {
+    pub fn check_blob_setup(&self, file: HostFile, peers: HostPeers) -> Job {
         let key = loaded(&self.state.key).clone();
         Job::new(self.threads, async move |job| {
-            job.file(0, 0.0);
-            lead(job, key, async |committer, work| Blobs::check_basis(committer, work).await).await?;
+            job.open(file);
+            lead(job, &peers, key, async |committer, work| Blobs::check_basis(committer, work).await).await?;
             Ok(Vec::new())
         })
     }
 
     /// Gives a blob's commitment.
     #[wasm_bindgen(js_name = commitBlob)]
-    pub fn commit_blob(&self, blob: Vec<u8>) -> Job {
+    pub fn commit_blob(&self, blob: Vec<u8>, peers: HostPeers) -> Job {
         let key = loaded(&self.state.key).clone();
         Job::new(self.threads, async move |job| {
-            lead(job, key, async move |committer, work| Blobs::commit(committer, &blob, work).await).await
+            lead(job, &peers, key, async move |committer, work| Blobs::commit(committer, &blob, work).await).await
         })
     }
 
     /// Gives a proof, then a value: at `argument` itself, or at the challenge of that commitment.
     #[wasm_bindgen(js_name = openBlob)]
-    pub fn open_blob(&self, blob: Vec<u8>, argument: Vec<u8>, is_commitment: bool) -> Job {
+    pub fn open_blob(&self, blob: Vec<u8>, argument: Vec<u8>, is_commitment: bool, peers: HostPeers) -> Job {
         let (key, blobs) = (loaded(&self.state.key).clone(), loaded(&self.state.blobs).clone());
         Job::new(self.threads, async move |job| {
-            let opening = lead(job, key, async move |committer, work| match is_commitment {
+            let opening = lead(job, &peers, key, async move |committer, work| match is_commitment {
                 true => blobs.prove(committer, &blob, &argument, work).await,
                 false => blobs.prove_at(committer, &blob, &argument, work).await,
             });
@@ -70,11 +73,11 @@ impl Committer {
 
     /// Reads blobs, end to end. Takes a commitment and a proof for each.
     #[wasm_bindgen(js_name = verifyBlobs)]
-    pub fn verify_blobs(&self, size: f64, pairs: Vec<u8>) -> Job {
+    pub fn verify_blobs(&self, file: HostFile, pairs: Vec<u8>) -> Job {
         let blobs = loaded(&self.state.blobs).clone();
         Job::new(1, async move |job| {
-            let verdict = blobs.verify(&job.file(0, size), &pairs, job.control.work()).await;
-            job.file(NO_FILE, 0.0);
+            let verdict = blobs.verify(&job.open(file), &pairs, job.control.work()).await;
+            job.blame_nothing();
             Ok(vec![verdict?.into()])
         })
     }

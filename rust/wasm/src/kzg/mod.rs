@@ -1,7 +1,7 @@
 //! One shard of a commitment key, and the jobs that commit with it: PLONK, KZG and blobs.
 //!
 //! The first shard leads. It runs a whole job, and for each round of commitments it hands out the scalars of the
-//! other shards, sums its own, and then reads their sums as a file.
+//! other shards, sums its own, and then adds theirs.
 
 #[cfg(feature = "bls12-381")]
 mod blobs;
@@ -11,21 +11,15 @@ mod polynomials;
 
 use std::{cell::OnceCell, rc::Rc, sync::Arc};
 
-use frumious_field::Integer;
-use frumious_formats::{plain, scalars::read_scalars};
 use frumious_snark::{
-    PairingCurve, ProveError,
-    family::FrInt,
+    ProveError,
     kzg::{CommitKey, monomial::Powers},
     plonk::ProvingKey,
 };
 use frumious_work::Shard;
 use wasm_bindgen::prelude::*;
 
-use crate::{Curve, job::Job, pool::offload, tables};
-
-/// The number of no file, for an error that is about none.
-const NO_FILE: u32 = u32::MAX;
+use crate::{Curve, host::HostPeers, job::Job, pool::offload, tables};
 
 /// Each shard has a key, and the leader one of the rest too.
 #[derive(Default)]
@@ -74,18 +68,9 @@ impl Committer {
         })
     }
 
-    /// Reads the piece that the leader made for this shard. Gives a point for each polynomial.
-    #[wasm_bindgen(js_name = sumRange)]
-    pub fn sum_range(&self, size: f64, polynomials: u32) -> Job {
+    /// What the other shards run while the first runs a job that takes `peers`.
+    pub fn follow(&self, peers: HostPeers) -> Job {
         let key = loaded(&self.state.key).clone();
-        Job::new(1, async move |job| {
-            let count = size as usize / FrInt::<Curve>::BYTES;
-            let scalars = read_scalars::<<Curve as PairingCurve>::G1>(&job.file(0, size), count).await?;
-            let (length, mut sums) = (count / polynomials as usize, Vec::new());
-            for start in (0..polynomials as usize).map(|index| index * length) {
-                plain::write_point(&mut sums, &key.sum(&scalars[start..start + length], job.control.work()).await);
-            }
-            Ok(sums)
-        })
+        Job::new(1, async move |job| leader::follow(job, &peers, &key).await.map(|()| Vec::new()))
     }
 }

@@ -9,9 +9,10 @@ use frumious_snark::{
 };
 use wasm_bindgen::prelude::*;
 
-use super::{Committer, NO_FILE, leader::lead, loaded};
+use super::{Committer, leader::lead, loaded};
 use crate::{
     Curve,
+    host::{HostFile, HostPeers},
     job::{Job, to_js},
 };
 
@@ -19,10 +20,10 @@ use crate::{
 impl Committer {
     /// Reads a `.zkey`, and reserves the memory of every later job. The leader gives the verification key.
     #[wasm_bindgen(js_name = loadPlonkKey)]
-    pub fn load_plonk_key(&self, size: f64) -> Job {
+    pub fn load_plonk_key(&self, file: HostFile) -> Job {
         let (state, shard) = (self.state.clone(), self.shard);
         Job::new(self.threads, async move |job| {
-            let (source, work) = (job.file(0, size), job.control.work());
+            let (source, work) = (job.open(file), job.control.work());
             let mut file = PlonkFile::open(&source).await?;
             file.reserve(shard, work.threads())?;
             let key = file.read_powers(shard, work.part(if shard.index == 0 { 0.1 } else { 1.0 })).await?;
@@ -35,20 +36,20 @@ impl Committer {
         })
     }
 
-    /// Reads a `.wtns`. Gives the proof, then the public signals. Its rounds commit to 3, 1, 3 and 2 polynomials.
+    /// Reads a `.wtns`. Gives the proof, then the public signals.
     #[wasm_bindgen(js_name = provePlonk)]
-    pub fn prove_plonk(&self, size: f64, verify: bool) -> Job {
+    pub fn prove_plonk(&self, file: HostFile, verify: bool, peers: HostPeers) -> Job {
         let (powers, key) = (loaded(&self.state.key).clone(), loaded(&self.state.plonk).clone());
         Job::new(self.threads, async move |job| {
-            let (source, work) = (job.file(0, size), job.control.work().part(0.0));
+            let (source, work) = (job.open(file).arrived().await, job.control.work().part(0.0));
             let witness = WitnessFile::open(&source).await?.read(key.circuit.signals, "proving key", work).await?;
             let (public, blinders) = (key.public_signals(&witness), Blinders::random()?);
-            let proof = lead(job, powers, async move |committer, work| {
+            let proof = lead(job, &peers, powers, async move |committer, work| {
                 key.prove(committer, &witness, &blinders, verify, work).await
             });
             let proof = proof.await;
             if !matches!(proof, Err(ProveError::BrokenGate(_))) {
-                job.file(NO_FILE, 0.0);
+                job.blame_nothing();
             }
             Ok([plain::encode_plonk_proof(&proof?), plain::encode_integers(&public)].concat())
         })
@@ -57,9 +58,9 @@ impl Committer {
 
 /// Gives the verification key of a PLONK `.zkey`.
 #[wasm_bindgen(js_name = readPlonkVerificationKey)]
-pub fn read_plonk_verification_key(size: f64) -> Job {
+pub fn read_plonk_verification_key(file: HostFile) -> Job {
     Job::new(1, async move |job| {
-        let source = job.file(0, size);
+        let source = job.open(file);
         let mut file = PlonkFile::<Curve, _>::open(&source).await?;
         Ok(plain::encode_plonk_verifier(&file.read_verifier(job.control.work()).await?))
     })

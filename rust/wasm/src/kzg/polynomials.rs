@@ -14,7 +14,11 @@ use frumious_snark::{
 use wasm_bindgen::prelude::*;
 
 use super::{Committer, leader::lead, loaded};
-use crate::{Curve, job::Job};
+use crate::{
+    Curve,
+    host::{HostFile, HostPeers},
+    job::Job,
+};
 
 fn scalars(bytes: &[u8]) -> Vec<ArkScalar<Curve>> {
     plain::decode_elements(bytes).expect("the caller checks the range")
@@ -33,10 +37,10 @@ fn point(mut bytes: &[u8], name: &str) -> Result<G1Point<Curve>, Error> {
 impl Committer {
     /// Reads a `.ptau`, and reserves the memory of every later job. Gives the limits that hold, in four bytes each.
     #[wasm_bindgen(js_name = loadPtau)]
-    pub fn load_ptau(&self, size: f64, max_degree: Option<u32>, max_points: Option<u32>) -> Job {
+    pub fn load_ptau(&self, file: HostFile, max_degree: Option<u32>, max_points: Option<u32>) -> Job {
         let (state, shard) = (self.state.clone(), self.shard);
         Job::new(self.threads, async move |job| {
-            let (source, work) = (job.file(0, size), job.control.work());
+            let (source, work) = (job.open(file), job.control.work());
             let [degree, points] = [max_degree, max_points].map(|limit| limit.map(|limit| limit as usize));
             let mut file = PtauFile::open(&source, degree, points).await?;
             file.reserve(shard, work.threads())?;
@@ -52,12 +56,12 @@ impl Committer {
 
     /// Reads coefficients. Gives the commitment.
     #[wasm_bindgen(js_name = commitPolynomial)]
-    pub fn commit_polynomial(&self, size: f64) -> Job {
+    pub fn commit_polynomial(&self, file: HostFile, peers: HostPeers) -> Job {
         let key = loaded(&self.state.key).clone();
         Job::new(self.threads, async move |job| {
-            let (coefficients, mut bytes) =
-                (read_polynomial::<Curve>(&job.file(0, size), key.length).await?, Vec::new());
-            let sums = lead(job, key, async move |committer, work| committer.commit(&[&coefficients], work).await);
+            let (coefficients, mut bytes) = (read_polynomial::<Curve>(&job.open(file), key.length).await?, Vec::new());
+            let sums =
+                lead(job, &peers, key, async move |committer, work| committer.commit(&[&coefficients], work).await);
             plain::write_point(&mut bytes, &sums.await[0]);
             Ok(bytes)
         })
@@ -65,11 +69,11 @@ impl Committer {
 
     /// Reads coefficients. Gives the proof, then the value at each of the distinct points.
     #[wasm_bindgen(js_name = openPolynomial)]
-    pub fn open_polynomial(&self, size: f64, points: &[u8]) -> Job {
+    pub fn open_polynomial(&self, file: HostFile, points: &[u8], peers: HostPeers) -> Job {
         let (key, points) = (loaded(&self.state.key).clone(), scalars(points));
         Job::new(self.threads, async move |job| {
-            let mut coefficients = read_polynomial::<Curve>(&job.file(0, size), key.length).await?;
-            let opening = lead(job, key, async move |committer, work| {
+            let mut coefficients = read_polynomial::<Curve>(&job.open(file), key.length).await?;
+            let opening = lead(job, &peers, key, async move |committer, work| {
                 monomial::open(committer, &mut coefficients, &points, work).await
             });
             let ((values, proof), mut bytes) = (opening.await, Vec::new());

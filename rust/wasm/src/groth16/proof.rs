@@ -1,0 +1,201 @@
+//! One shard's part of one proof. The key, the witness and the other shards' chains come in any order, and it does
+//! whatever they allow: it reads while bytes are at hand, and sums while they are not.
+
+use std::sync::Arc;
+
+use frumious_formats::{
+    Error, Source,
+    key::{Keeping, KeyReader},
+    plain,
+    wtns::WitnessFile,
+};
+use frumious_snark::{
+    PairingCurve, Secret, Witness,
+    groth16::{Blinders, Chains, Draft, Duties, ProvingKey, Sums, Through},
+};
+use frumious_work::Control;
+
+use super::chains::{self, SLOTS};
+use crate::{
+    host::{HostPeers, Input},
+    job::Context,
+    pool::offload,
+};
+
+/// The usual share of a proof's time that is over once a shard's chains are, and once all is that needs no chain.
+const AFTER_CHAINS: f64 = 0.15;
+const WITHOUT_CHAINS: f64 = 0.7;
+
+/// A witness, and the sums for it.
+pub struct Remembered<E: PairingCurve> {
+    witness: Witness<E::Fr>,
+    draft: Draft<E>,
+}
+
+pub struct Proving<'a, E: PairingCurve> {
+    pub job: &'a Context,
+    pub peers: &'a HostPeers,
+    pub key: Arc<ProvingKey<E>>,
+    pub reader: Option<KeyReader<'a, E, Input>>,
+    pub keeping: Keeping,
+}
+
+enum Next {
+    TakeWitness,
+    SendChains,
+    Read,
+    Sum { with_chains: bool },
+    Finish,
+}
+
+/// What has come of the witness so far.
+struct Secrets<E: PairingCurve> {
+    sums: Remembered<E>,
+    /// Where there are other shards: this one's range of the chains that it computed, once it has.
+    own_chains: Option<Chains<E::Fr>>,
+}
+
+impl<E: PairingCurve> Proving<'_, E> {
+    /// The first shard gives the proof and then the public signals.
+    pub async fn run(
+        &mut self,
+        witness: &Input,
+        mut last_proof: Option<Remembered<E>>,
+        verify: bool,
+    ) -> Result<(Vec<u8>, Remembered<E>), Error> {
+        let (job, mut secrets) = (self.job, None::<Secrets<E>>);
+        loop {
+            let mut next = None;
+            job.status
+                .until(|| {
+                    next = self.next(witness, secrets.as_ref());
+                    next.is_some()
+                })
+                .await;
+            secrets = match (next, secrets) {
+                (Some(Next::Finish), Some(Secrets { sums, .. })) => {
+                    return Ok((self.finish(&sums, verify).await?, sums));
+                }
+                (Some(Next::SendChains), Some(secrets)) => Some(self.send_chains(secrets.sums).await),
+                (Some(Next::Sum { with_chains }), Some(secrets)) => Some(self.sum(secrets, with_chains).await?),
+                (Some(Next::TakeWitness), _) => Some(self.take_witness(witness, last_proof.take()).await?),
+                (_, secrets) => {
+                    let key = Arc::get_mut(&mut self.key).expect("nothing else holds a key that is being read");
+                    self.reader.as_mut().expect("only a reader reads").step(key, job.reading.work()).await?;
+                    // On a pool, reading never pauses.
+                    Control::new(1).work().advance(0.0).await;
+                    secrets
+                }
+            };
+        }
+    }
+
+    fn next(&self, witness: &Input, secrets: Option<&Secrets<E>>) -> Option<Next> {
+        let (key, shard) = (&*self.key, self.key.shard);
+        let reader = self.reader.as_ref().filter(|reader| !reader.has_all());
+        let Some(Secrets { sums: Remembered { draft, .. }, own_chains }) = secrets else {
+            let may_read =
+                |reader: &KeyReader<_, _>| !reader.is_full(Draft::default().unsummed(key)) && reader.is_at_hand();
+            return if witness.has_arrived() {
+                Some(Next::TakeWitness)
+            } else {
+                reader.is_some_and(may_read).then_some(Next::Read)
+            };
+        };
+        let awaits_matrices = reader.is_some_and(KeyReader::awaits_matrices);
+        let lacks_quotient = !draft.has_quotient();
+        if lacks_quotient && !awaits_matrices && shard.count > 1 && own_chains.is_none() {
+            return Some(Next::SendChains);
+        }
+        let [a, b, c, h] = draft.unsummed(key);
+        let is_full = reader.is_some_and(|reader| reader.is_full([a, b, c, usize::from(!awaits_matrices) * h]));
+        // Chains that are computed early let go of the matrices before the bases come.
+        let with_chains = lacks_quotient && !awaits_matrices && chains::have_arrived(self.peers, shard);
+        let is_urgent =
+            is_full || with_chains && self.keeping == Keeping::Nothing && reader.is_some_and(KeyReader::is_large);
+        if !is_urgent && reader.is_some_and(KeyReader::is_at_hand) {
+            return Some(Next::Read);
+        }
+        let summable = a + b + if lacks_quotient { usize::from(reader.is_some()) * c } else { c + h };
+        if with_chains || summable > 0 {
+            return Some(Next::Sum { with_chains });
+        }
+        (reader.is_none() && !lacks_quotient).then_some(Next::Finish)
+    }
+
+    async fn take_witness(&self, source: &Input, last_proof: Option<Remembered<E>>) -> Result<Secrets<E>, Error> {
+        let (signals, work) = (self.key.shape.signals, self.job.control.work().part(0.0));
+        source.blame();
+        let witness = WitnessFile::open(source).await?.read(signals, "proving key", work).await?;
+        let draft = last_proof.map_or_else(Draft::default, |last| last.draft.for_changes(last.witness, &witness));
+        Ok(Secrets { sums: Remembered { witness, draft }, own_chains: None })
+    }
+
+    async fn send_chains(&self, sums: Remembered<E>) -> Secrets<E> {
+        let (key, work) =
+            (&self.key, self.job.control.work().part(AFTER_CHAINS * f64::from(self.key.shard.has_chain())));
+        let own_chains = chains::send::<E::Fr>(
+            key.chains(&sums.witness, work).await,
+            self.peers,
+            key.quotient.basis,
+            key.shard,
+            work,
+        )
+        .await;
+        Secrets { sums, own_chains: Some(own_chains) }
+    }
+
+    async fn sum(
+        &mut self,
+        Secrets { mut sums, mut own_chains }: Secrets<E>,
+        with_chains: bool,
+    ) -> Result<Secrets<E>, Error> {
+        let (job, key) = (self.job, self.key.clone());
+        let is_read = self.reader.as_ref().is_none_or(KeyReader::has_all);
+        let through = match own_chains.take_if(|_| with_chains) {
+            Some(own) => Through::Chains(
+                chains::receive::<E::Fr>(own, self.peers, job, key.quotient.basis, key.shard, key.shape.domain).await?,
+            ),
+            None if with_chains => Through::OwnChains,
+            None if is_read && !sums.draft.has_quotient() => Through::AAndB,
+            None => Through::Known,
+        };
+        let reached = if with_chains || sums.draft.has_quotient() { 1.0 } else { WITHOUT_CHAINS };
+        let share = (reached * if is_read { 1.0 } else { job.reading.fraction() } - job.control.fraction()).max(0.0);
+        job.blame_nothing();
+        let summing = offload(&job.control, async move |work| {
+            key.advance(&mut sums.draft, &sums.witness, through, work.part(share)).await.map(|()| sums)
+        });
+        let mut sums = summing.await?;
+        if self.keeping == Keeping::Nothing {
+            sums.draft.drop_summed(Arc::get_mut(&mut self.key).expect("nothing else holds a key for one proof"));
+        }
+        Ok(Secrets { sums, own_chains })
+    }
+
+    async fn finish(&mut self, Remembered { witness, draft }: &Remembered<E>, verify: bool) -> Result<Vec<u8>, Error> {
+        let (job, key, mut all) = (self.job, self.key.clone(), vec![draft.sums()]);
+        if key.shard.index > 0 {
+            self.peers.send(0, SLOTS + key.shard.index as u32, &Secret::from(plain::encode_proof(&all[0].0)));
+            return Ok(Vec::new());
+        }
+        for shard in 1..key.shard.count as u32 {
+            let message = job.open(self.peers.received(SLOTS + shard)).arrived().await;
+            let bytes = Secret::from(message.read(0, message.size() as usize).await?);
+            all.push(Sums(plain::take_proof(&mut &*bytes).expect("a shard gives its sums")));
+        }
+        job.blame_nothing();
+        let (public, blinders) = (key.public_signals(witness), Blinders::random()?);
+        let finishing = offload(&job.control, async move |work| {
+            let proof = key.finish(&all, &public, &blinders, verify, work.part(0.0)).await;
+            proof.map(|proof| [plain::encode_proof(&proof), plain::encode_integers(&public)].concat())
+        });
+        let result = finishing.await;
+        // A file that is cut or malformed after its last query is refused all the same, and for that.
+        if let (Some(reader), Some(key)) = (&mut self.reader, Arc::get_mut(&mut self.key)) {
+            reader.read_rest(key, job.reading.work()).await?;
+        }
+        job.blame_nothing();
+        Ok(result?)
+    }
+}

@@ -1,0 +1,290 @@
+// Generated from rust/wasm by `npm run build`. Change the Rust, and not this file.
+
+/**
+ * The bases of an MSM, or one worker's range of them.
+ */
+export class Bases {
+    /**
+     * For group 1 or 2. With more than one thread, the pool must be running. All the `shards` together have `count` bases
+     * and `budget` bytes for tables.
+     */
+    constructor(threads: number, group: number, coordinates: string, method: string, budget: number, shards: number, count: number);
+    free(): void;
+    /**
+     * Reads packed points, which messages number from `first`, and reserves the memory of every later job.
+     */
+    loadBases(points: HostFile, first: number, subgroup_check: boolean, is_edwards: boolean): Job;
+    /**
+     * Reads packed scalars. Gives one packed point.
+     */
+    msm(scalars: HostFile): Job;
+    /**
+     * Builds the tables that were asked for, in up to `budget` bytes, which all the shards share.
+     */
+    precompute(budget: number): Job;
+}
+
+/**
+ * It loads one thing, and then runs one job at a time.
+ */
+export class Committer {
+    /**
+     * Once every shard is loaded: refuses a setup that is in no Lagrange basis.
+     */
+    checkBlobSetup(file: HostFile, peers: HostPeers): Job;
+    /**
+     * Gives a blob's commitment.
+     */
+    commitBlob(blob: Uint8Array | number[], peers: HostPeers): Job;
+    /**
+     * Reads coefficients. Gives the commitment.
+     */
+    commitPolynomial(file: HostFile, peers: HostPeers): Job;
+    /**
+     * Shard `shard` of `shards`. With more than one thread, the pool must be running.
+     */
+    constructor(threads: number, shard: number, shards: number);
+    /**
+     * What the other shards run while the first runs a job that takes `peers`.
+     */
+    follow(peers: HostPeers): Job;
+    free(): void;
+    /**
+     * Reads `trusted_setup.txt`, and reserves the memory of every later job.
+     */
+    loadBlobSetup(file: HostFile): Job;
+    /**
+     * Reads a `.zkey`, and reserves the memory of every later job. The leader gives the verification key.
+     */
+    loadPlonkKey(file: HostFile): Job;
+    /**
+     * Reads a `.ptau`, and reserves the memory of every later job. Gives the limits that hold, in four bytes each.
+     */
+    loadPtau(file: HostFile, max_degree?: number | null, max_points?: number | null): Job;
+    /**
+     * Gives a proof, then a value: at `argument` itself, or at the challenge of that commitment.
+     */
+    openBlob(blob: Uint8Array | number[], argument: Uint8Array | number[], is_commitment: boolean, peers: HostPeers): Job;
+    /**
+     * Reads coefficients. Gives the proof, then the value at each of the distinct points.
+     */
+    openPolynomial(file: HostFile, points: Uint8Array | number[], peers: HostPeers): Job;
+    /**
+     * Builds a fixed-base table in up to `budget` bytes, which all the shards share.
+     */
+    precompute(budget: number): Job;
+    /**
+     * Reads a `.wtns`. Gives the proof, then the public signals.
+     */
+    provePlonk(file: HostFile, verify: boolean, peers: HostPeers): Job;
+    /**
+     * Takes a commitment and a proof, end to end.
+     */
+    verifyBlobValue(pair: Uint8Array | number[], z: Uint8Array | number[], y: Uint8Array | number[]): Job;
+    /**
+     * Reads blobs, end to end. Takes a commitment and a proof for each.
+     */
+    verifyBlobs(file: HostFile, pairs: Uint8Array | number[]): Job;
+    /**
+     * Gives one byte: whether the proof holds for the values at the distinct points.
+     */
+    verifyOpening(commitment: Uint8Array | number[], points: Uint8Array | number[], values: Uint8Array | number[], proof: Uint8Array | number[]): Job;
+}
+
+/** What is unclear is left out. The reader that is then tried says what is wrong with the file. */
+export interface Description {
+    /** Of a key, an `.r1cs` or a `.ptau`, as snarkjs spells it. */
+    curve?: string;
+    protocol?: "groth16" | "plonk";
+    /** Of a Groth16 key, which may be packed or still arriving: about the size of its `.zkey`. */
+    zkeyBytes?: number;
+}
+
+export interface HostFile {
+    /** Its place among the job's files, by which a refusal blames it. */
+    index(): number | undefined;
+    /** `Infinity` until its end has landed. */
+    size(): number;
+    /** The bytes from its start that need no download. If that is less than `wanted`, the job is stepped once it is not. */
+    landed(wanted: number): number;
+    /** Whether a range, as far as the file goes, can be copied now. If not, the job is stepped once it can. */
+    holds(offset: number, length: number): boolean;
+    copy(offset: number, target: Uint8Array): void;
+}
+
+export interface HostOutput {
+    /** Copies a piece. */
+    write(bytes: Uint8Array): void;
+    /** If so, the job is stepped once there is room. */
+    isFull(): boolean;
+}
+
+export interface HostPeers {
+    /** Copies a message for a shard of the same job. Each slot of each shard takes one. */
+    send(shard: number, slot: number, bytes: Uint8Array): void;
+    /** The message in one of this shard's slots, which lands whole. */
+    received(slot: number): HostFile;
+}
+
+/**
+ * Freeing a job before it is done cancels it.
+ */
+export class Job {
+    private constructor();
+    /**
+     * How much is done, from 0 to 1.
+     */
+    fraction(): number;
+    free(): void;
+    /**
+     * How much of the key is read, in a job that also proves with it.
+     */
+    readFraction(): number;
+    /**
+     * Works for about 50 ms at most. Throws a refusal; the job is then over.
+     */
+    step(): Step;
+    /**
+     * The result, once.
+     */
+    take(): unknown;
+}
+
+/** A job whose result is not bytes. */
+export interface JobGiving<Result> extends Job {
+    readonly gives: Result;
+}
+
+/**
+ * What outlasts a proof.
+ */
+export type Keep = "nothing" | "key" | "last proof";
+
+/**
+ * One shard of a Groth16 key.
+ */
+export class Prover {
+    /**
+     * Shard `shard` of `shards`, on the curve that snarkjs names so. With more than one thread, the pool must be running.
+     */
+    constructor(threads: number, shard: number, shards: number, curve: string, keep: Keep);
+    /**
+     * Erases what the last proof left.
+     */
+    forget(): void;
+    free(): void;
+    /**
+     * The same, from an arkworks key and its `.r1cs`.
+     */
+    loadArkworksKey(key: HostFile, r1cs: HostFile): Job;
+    /**
+     * Reads a key, which may still be arriving, and reserves the memory of every later job.
+     */
+    loadKey(key: HostFile): Job;
+    /**
+     * Builds fixed-base tables in up to `budget` bytes, which all the shards share.
+     */
+    precompute(budget: number): Job;
+    /**
+     * Every shard runs this at once, and the first gives the proof and then the public signals. A key that has not been
+     * loaded is read meanwhile.
+     */
+    prove(unread_key: HostFile | null | undefined, witness: HostFile, peers: HostPeers, verify: boolean): Job;
+    /**
+     * Of the first shard, once the key is read.
+     */
+    verificationKey(): Uint8Array;
+}
+
+/**
+ * Where a job stands after a step.
+ */
+export type Step = "working" | "waiting" | "done";
+
+/**
+ * The name of the field kernel.
+ */
+export function arithmetic(): string;
+
+/**
+ * An `ark_groth16::VerifyingKey`.
+ */
+export function arkworksKey(key: Uint8Array | number[], compressed: boolean): Uint8Array;
+
+/**
+ * An `ark_groth16::Proof`.
+ */
+export function arkworksProof(proof: Uint8Array | number[], compressed: boolean): Uint8Array;
+
+/**
+ * Gives the number of the first constraint that a witness breaks, in four bytes, or nothing.
+ */
+export function checkWitness(r1cs: HostFile, wtns: HostFile): Job;
+
+/**
+ * Waits for no more of the file than its header.
+ */
+export function describe(file: HostFile): JobGiving<Description>;
+
+export function initThreadPool(num_threads: number): Promise<any>;
+
+/**
+ * Writes a `.zkey` as a packed key.
+ */
+export function pack(zkey: HostFile, compress: boolean, output: HostOutput): Job;
+
+/**
+ * Gives the verification key of a PLONK `.zkey`.
+ */
+export function readPlonkVerificationKey(file: HostFile): Job;
+
+/**
+ * Gives the verification key of a `.zkey`.
+ */
+export function readVerificationKey(key: HostFile): Job;
+
+/**
+ * Gives the width of a `.wtns` file's values in four bytes, then the values.
+ */
+export function readWitness(wtns: HostFile): Job;
+
+/**
+ * Grows the heap by up to `bytes`, so that small jobs leave the memory's size alone.
+ */
+export function reserveHeap(bytes: number): void;
+
+/**
+ * The one-party setup, which writes a `.zkey`.
+ */
+export function setup(threads: number, r1cs: HostFile, output: HostOutput): Job;
+
+/**
+ * Gives the SHA-256 of a file, as it arrives. Browsers can only hash what fits in one buffer.
+ */
+export function sha256(file: HostFile): Job;
+
+/**
+ * The sum of a few packed points.
+ */
+export function sumPoints(group: number, points: Uint8Array | number[]): Uint8Array;
+
+/**
+ * Whether a proof is valid. Throws only for a bad key.
+ */
+export function verify(key: Uint8Array | number[], public_signals: Uint8Array | number[], proof: Uint8Array | number[]): boolean;
+
+/**
+ * Whether a PLONK proof is valid. Throws only for a bad key.
+ */
+export function verifyPlonk(key: Uint8Array | number[], public_signals: Uint8Array | number[], proof: Uint8Array | number[]): boolean;
+
+export class wbg_rayon_PoolBuilder {
+    build(): void;
+    private constructor();
+    free(): void;
+    mainJS(): string;
+    numThreads(): number;
+    receiver(): number;
+}
+
+export function wbg_rayon_start_worker(receiver: number): void;

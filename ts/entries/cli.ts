@@ -1,0 +1,4 @@
+// The entry point of the command.
+import { main } from "../cli/run";
+
+void main();

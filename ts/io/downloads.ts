@@ -1,0 +1,83 @@
+// The downloads of one call, taken together: their progress, and whether they have stalled.
+import type { Operation } from "../base/operation";
+
+const TICK_MS = 500;
+/** The snarkjs functions have no signal, so a connection that died in silence must end somehow. */
+const PATIENCE_MS = 120_000;
+
+export interface Transfer {
+  /** `total` is what the server announces, if that counts the bytes that will be read. */
+  begin(total: number | undefined): void;
+  advance(bytes: number): void;
+  /** Also for one that is given up. */
+  finish(): void;
+}
+
+interface Count {
+  loaded: number;
+  total?: number | undefined;
+  state: "expected" | "begun" | "finished";
+  /** The parts of the same file. */
+  group: Count[];
+}
+
+const ofCalls = new WeakMap<Operation, Downloads>();
+
+export function downloadsOf({ root }: Operation): Downloads {
+  const downloads = ofCalls.get(root) ?? new Downloads(root);
+  ofCalls.set(root, downloads);
+  return downloads;
+}
+
+class Downloads {
+  /** How long all of them may be silent. */
+  patienceMs = PATIENCE_MS;
+  /** The files whose ends have not landed, streams and pipes included. */
+  arrivingFiles = 0;
+  readonly #counts: Count[] = [];
+  #activity = 0;
+
+  constructor(private readonly operation: Operation) {}
+
+  /** Announces the parts of one file. */
+  expect(parts: number): Transfer[] {
+    const group: Count[] = [];
+    for (let part = 0; part < parts; part++) group.push({ loaded: 0, state: "expected", group });
+    this.#counts.push(...group);
+    return group.map((count) => ({
+      begin: (total) => this.#update(count, { state: "begun", total }),
+      // Across origins a server's Content-Encoding is hidden, and shows only in passing its Content-Length.
+      advance: (bytes) => {
+        const loaded = count.loaded + bytes;
+        this.#update(count, { loaded, total: loaded > (count.total ?? 0) ? undefined : count.total });
+      },
+      finish: () => this.#update(count, { state: "finished", total: count.loaded }),
+    }));
+  }
+
+  /** Calls `onStall` once the silence has been too long. It counts ticks, since a clock also runs while a laptop sleeps. */
+  watch(onStall: (seconds: number) => void): () => void {
+    let [seen, silentMs] = [this.#activity, 0];
+    const timer = setInterval(() => {
+      [seen, silentMs] = [this.#activity, seen === this.#activity ? silentMs + TICK_MS : 0];
+      if (silentMs >= this.patienceMs) onStall(Math.round(silentMs / 1000));
+    }, TICK_MS);
+    return () => clearInterval(timer);
+  }
+
+  #update(count: Count, change: Partial<Count>): void {
+    if (count.state === "finished") return;
+    Object.assign(count, change);
+    this.#activity++;
+    let [loaded, total, estimate] = [0, 0, 0];
+    for (const each of this.#counts) {
+      loaded += each.loaded;
+      total += each.total ?? Infinity;
+      // A part that has not been asked for yet is taken to be as long as the first.
+      estimate += each.total ?? (each.state === "expected" ? each.group[0]?.total : undefined) ?? Infinity;
+    }
+    const isFinished = this.#counts.every(({ state }) => state === "finished");
+    const fraction = isFinished ? 1 : Math.min(0.999, loaded / estimate || 0);
+    this.operation.report("download", fraction, { loaded, total: total === Infinity ? null : total });
+  }
+}
