@@ -226,6 +226,11 @@ export function checkWitness(r1cs: HostFile, wtns: HostFile): Job;
  */
 export function describe(file: HostFile): JobGiving<Description>;
 
+/**
+ * The reverse of [`to_edwards`].
+ */
+export function fromEdwards(threads: number, points: HostFile, output: HostOutput): Job;
+
 export function initThreadPool(num_threads: number): Promise<any>;
 
 /**
@@ -267,6 +272,11 @@ export function sha256(file: HostFile): Job;
  * The sum of a few packed points.
  */
 export function sumPoints(group: number, points: Uint8Array | number[]): Uint8Array;
+
+/**
+ * Reads packed points, and hands out their custom coordinates in pieces.
+ */
+export function toEdwards(threads: number, points: HostFile, output: HostOutput): Job;
 
 /**
  * Whether a proof is valid. Throws only for a bad key.
