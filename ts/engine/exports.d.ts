@@ -24,6 +24,15 @@ export class Bases {
     precompute(budget: number): Job;
 }
 
+export interface CeremonyEntry {
+    hash: Uint8Array;
+    name: string;
+    beacon?: { value: Uint8Array; logIterations: number };
+}
+
+/** `hash` is a key's circuit hash, or the next challenge of a `.ptau`. */
+export type CeremonyVerdict = { fault: string } | { hash: Uint8Array; isPrepared: boolean; contributions: CeremonyEntry[] };
+
 /**
  * It loads one thing, and then runs one job at a time.
  */
@@ -160,6 +169,18 @@ export interface JobGiving<Result> extends Job {
  */
 export type Keep = "nothing" | "key" | "last proof";
 
+export interface KeyReceipt {
+    hash: Uint8Array;
+    circuitHash: Uint8Array;
+}
+
+export interface PowersResponse {
+    hash: Uint8Array;
+    nextChallenge: Uint8Array;
+    /** Whether the old file had Lagrange forms, which the new one lacks. */
+    wasPrepared: boolean;
+}
+
 /**
  * One shard of a Groth16 key.
  */
@@ -222,6 +243,16 @@ export function arkworksProof(proof: Uint8Array | number[], compressed: boolean)
 export function checkWitness(r1cs: HostFile, wtns: HostFile): Job;
 
 /**
+ * Writes a Groth16 key after one more contribution.
+ */
+export function contributeToKey(threads: number, zkey: HostFile, output: HostOutput, name: Uint8Array | number[], entropy: Uint8Array | number[], beacon: Uint8Array | number[], log_iterations: number): JobGiving<KeyReceipt>;
+
+/**
+ * `written` must give back the output, from when that has had an empty piece.
+ */
+export function contributeToPowers(threads: number, ptau: HostFile, output: HostOutput, written: HostFile, name: Uint8Array | number[], entropy: Uint8Array | number[], beacon: Uint8Array | number[], log_iterations: number): JobGiving<PowersResponse>;
+
+/**
  * Waits for no more of the file than its header.
  */
 export function describe(file: HostFile): JobGiving<Description>;
@@ -239,9 +270,19 @@ export function initThreadPool(num_threads: number): Promise<any>;
 export function pack(zkey: HostFile, compress: boolean, output: HostOutput): Job;
 
 /**
+ * Writes the powers with their Lagrange forms.
+ */
+export function preparePowers(threads: number, ptau: HostFile, output: HostOutput): Job;
+
+/**
  * Gives the verification key of a PLONK `.zkey`.
  */
 export function readPlonkVerificationKey(file: HostFile): Job;
+
+/**
+ * Gives the power of a `.ptau`.
+ */
+export function readPower(ptau: HostFile): JobGiving<number>;
 
 /**
  * Gives the verification key of a `.zkey`.
@@ -259,6 +300,11 @@ export function readWitness(wtns: HostFile): Job;
 export function reserveHeap(bytes: number): void;
 
 /**
+ * Writes the PLONK key of a circuit, and gives its number of gates.
+ */
+export function setUpPlonk(threads: number, r1cs: HostFile, ptau: HostFile, output: HostOutput): JobGiving<number>;
+
+/**
  * The one-party setup, which writes a `.zkey`.
  */
 export function setup(threads: number, r1cs: HostFile, output: HostOutput): Job;
@@ -267,6 +313,16 @@ export function setup(threads: number, r1cs: HostFile, output: HostOutput): Job;
  * Gives the SHA-256 of a file, as it arrives. Browsers can only hash what fits in one buffer.
  */
 export function sha256(file: HostFile): Job;
+
+/**
+ * Writes the first Groth16 key of a circuit, and gives its hash.
+ */
+export function startKey(threads: number, r1cs: HostFile, ptau: HostFile, output: HostOutput): Job;
+
+/**
+ * Writes a `.ptau` without contributions, and gives its first challenge.
+ */
+export function startPowers(threads: number, curve: string, power: number, output: HostOutput): Job;
 
 /**
  * The sum of a few packed points.
@@ -279,14 +335,29 @@ export function sumPoints(group: number, points: Uint8Array | number[]): Uint8Ar
 export function toEdwards(threads: number, points: HostFile, output: HostOutput): Job;
 
 /**
+ * Writes the part of a `.ptau` that a lower power needs.
+ */
+export function truncatePowers(ptau: HostFile, power: number, output: HostOutput): Job;
+
+/**
  * Whether a proof is valid. Throws only for a bad key.
  */
 export function verify(key: Uint8Array | number[], public_signals: Uint8Array | number[], proof: Uint8Array | number[]): boolean;
 
 /**
+ * Checks a Groth16 key and its record. `origin` is a `.r1cs`, or else the key before any contribution.
+ */
+export function verifyKey(threads: number, origin: HostFile, is_circuit: boolean, ptau: HostFile, zkey: HostFile): JobGiving<CeremonyVerdict>;
+
+/**
  * Whether a PLONK proof is valid. Throws only for a bad key.
  */
 export function verifyPlonk(key: Uint8Array | number[], public_signals: Uint8Array | number[], proof: Uint8Array | number[]): boolean;
+
+/**
+ * Checks a `.ptau` and its record.
+ */
+export function verifyPowers(threads: number, ptau: HostFile): JobGiving<CeremonyVerdict>;
 
 export class wbg_rayon_PoolBuilder {
     build(): void;

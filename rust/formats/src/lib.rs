@@ -4,6 +4,7 @@
 //! checked against the bytes that are present before anything is allocated for it.
 
 pub mod arkworks;
+pub mod ceremony;
 mod checksums;
 mod container;
 mod describe;
@@ -12,6 +13,7 @@ mod elements;
 mod error;
 pub mod fkey;
 pub mod key;
+mod output;
 pub mod packed;
 pub mod plain;
 mod points;
@@ -25,4 +27,5 @@ pub mod zkey;
 
 pub use describe::{Description, describe};
 pub use error::{Code, Error};
+pub use output::{Output, Rereadable};
 pub use source::{PIECE, Source};

@@ -16,7 +16,7 @@ use crate::{
     points::{ark_points, point_size, read_run},
 };
 
-const FORMAT: Format = Format {
+pub(crate) const FORMAT: Format = Format {
     magic: "ptau",
     latest_version: 1,
     noun: "powers-of-tau file",
@@ -34,7 +34,7 @@ const POLYNOMIAL: Format = Format {
     is_secret: true,
 };
 
-const HEADER: u32 = 1;
+pub(crate) const HEADER: u32 = 1;
 const IN_G1: u32 = 2;
 const IN_G2: u32 = 3;
 /// The largest ceremony has 2^28.
@@ -108,7 +108,7 @@ impl<'a, E: PairingCurve, S: Source + ?Sized> PtauFile<'a, E, S> {
         }
         if g1[0] == g1[1] {
             let message = "The powers-of-tau file has had no contribution, so its secret is 1 and a commitment would \
-                           bind to nothing. Run `snarkjs powersoftau contribute` on it.";
+                           bind to nothing. Run `frumious powersoftau contribute` on it.";
             return Err(Error::new(Code::UnsafeKey, message));
         }
         Ok(Powers { g1, g2 })

@@ -6,11 +6,13 @@
 mod arkworks;
 #[cfg(any(feature = "full", feature = "edwards"))]
 mod bases;
-#[cfg(not(feature = "edwards"))]
+#[cfg(feature = "ceremony")]
+mod ceremony;
+#[cfg(not(any(feature = "edwards", feature = "ceremony")))]
 mod describe;
 #[cfg(feature = "bls12-377")]
 mod edwards;
-#[cfg(not(feature = "edwards"))]
+#[cfg(not(any(feature = "edwards", feature = "ceremony")))]
 mod groth16;
 #[cfg(any(feature = "full", feature = "edwards"))]
 mod groups;
@@ -21,25 +23,26 @@ mod job;
 // snarkjs makes neither PLONK keys nor powers of tau on BLS12-377.
 #[cfg(all(feature = "full", not(feature = "bls12-377")))]
 mod kzg;
+#[cfg(not(feature = "ceremony"))]
 mod pool;
 #[cfg(feature = "full")]
 mod setup;
 #[cfg(feature = "tables")]
 mod tables;
-#[cfg(all(target_arch = "wasm32", not(feature = "edwards")))]
+#[cfg(all(target_arch = "wasm32", not(any(feature = "edwards", feature = "ceremony"))))]
 mod tools;
 
 use wasm_bindgen::prelude::*;
 pub use wasm_bindgen_rayon::init_thread_pool;
 
 /// The curve of this module. The 64-bit one has only [`groth16`].
-#[cfg(all(target_arch = "wasm32", not(feature = "edwards")))]
+#[cfg(all(target_arch = "wasm32", not(any(feature = "edwards", feature = "ceremony"))))]
 type Curve = cfg_select! {
     feature = "bls12-381" => { frumious_snark::family::Bls12_381 }
     feature = "bls12-377" => { frumious_snark::family::Bls12_377 }
     _ => { frumious_snark::family::Bn254 }
 };
-#[cfg(all(target_arch = "wasm32", not(feature = "edwards")))]
+#[cfg(all(target_arch = "wasm32", not(any(feature = "edwards", feature = "ceremony"))))]
 type Fr = <Curve as frumious_snark::PairingCurve>::Fr;
 
 /// The name of the field kernel.

@@ -11,6 +11,7 @@ use frumious_field::{Integer, Uint};
 use frumious_formats::{
     Code, Error,
     arkworks::ArkworksFile,
+    ceremony::{Groth16File, PowersFile},
     eip4844::{self, SetupFile},
     packed::Packed,
     plain,
@@ -56,6 +57,8 @@ targets! { |bytes, work|
     zkey, 4000, ZKEY => prove(ZkeyFile::open(bytes).await?.read(WHOLE, work).await?, work).await?;
     plonk_zkey, 4000, PLONK_ZKEY => plonk_key(PlonkFile::open(bytes).await?, work).await?;
     ptau, 1200, PTAU => powers(PtauFile::open(bytes, None, None).await?, work).await?;
+    powers_record, 1200, PTAU => PowersFile::<Bn254, _>::open(bytes).await?.record().await?;
+    key_record, 1200, ZKEY => Groth16File::<Bn254, _>::open(bytes).await?.record().await?;
     arkworks_key, 1200, arkworks_seed() =>
         ArkworksFile::<Bn254, _>::open(bytes, R1csFile::open(R1CS).await?).await?.read(WHOLE, work).await?;
     polynomial, 4000, [7; 5 * 32] => read_polynomial::<Bn254>(bytes, 6).await?;

@@ -20,13 +20,13 @@ use crate::{
     points::{ark_points, point_size, read_run},
 };
 
-const ADDITIONS: u32 = 3;
-const WIRES: [u32; 3] = [4, 5, 6];
+pub(super) const ADDITIONS: u32 = 3;
+pub(super) const WIRES: [u32; 3] = [4, 5, 6];
 /// Each has a block of its own. A block is `n` coefficients, then `4n` values.
-const SELECTORS: [u32; 5] = [7, 8, 9, 10, 11];
+pub(super) const SELECTORS: [u32; 5] = [7, 8, 9, 10, 11];
 /// Three blocks.
-const SIGMAS: u32 = 12;
-const POWERS: u32 = 14;
+pub(super) const SIGMAS: u32 = 12;
+pub(super) const POWERS: u32 = 14;
 
 /// A key file whose header has been read, and checked against the size of every section that is needed.
 pub struct PlonkFile<'a, E: PairingCurve, S: ?Sized> {
@@ -148,7 +148,7 @@ impl<'a, E: PairingCurve, S: Source + ?Sized> PlonkFile<'a, E, S> {
             return Ok(());
         }
         let message = "The key's secret is a root of unity, as in a .ptau that has had no contribution, so its proofs \
-                       would not hide the witness. Run `snarkjs powersoftau contribute`, and make the key again.";
+                       would not hide the witness. Run `frumious powersoftau contribute`, and make the key again.";
         Err(Error::new(Code::UnsafeKey, message))
     }
 

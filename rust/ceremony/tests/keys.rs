@@ -1,9 +1,15 @@
 //! From constraints to a proof, through the files, on each curve. The package's tests add snarkjs and ark-groth16.
 
 use ark_ec::{AffineRepr, pairing::Pairing};
-use frumious_ceremony::one_party;
+use frumious_ceremony::{Contributor, Verdict, one_party, phase1, phase2, plonk};
 use frumious_field::{Integer, PrimeField};
-use frumious_formats::{Code, r1cs::R1csFile, wtns::WitnessFile, zkey};
+use frumious_formats::{
+    Code,
+    ceremony::{Groth16File, Label, PowersFile},
+    r1cs::R1csFile,
+    wtns::WitnessFile,
+    zkey,
+};
 use frumious_snark::{
     PairingCurve, Witness,
     family::{ArkScalar, Bls12_377, Bls12_381, Bn254, FrInt, integer_from_ark},
@@ -107,5 +113,34 @@ fn a_circuit_of_another_curve_names_it() {
         let error =
             R1csFile::open(&circuit[..]).await.unwrap().expect_field::<<Bn254 as PairingCurve>::Fr>().unwrap_err();
         assert_eq!(error.code, Code::OtherCurve("bls12377"));
+    });
+}
+
+/// Both phases, where debug builds check the bounds of every operation.
+#[test]
+fn a_ceremony_gives_a_key_that_verifies_only_as_it_is() {
+    type E = Bn254;
+    let contributor = || Contributor { label: Label::default(), entropy: Vec::new().into() };
+    let is_valid = |verdict| matches!(verdict, Ok(Verdict::Valid { contributions, .. }) if contributions.len() == 1);
+    run(2, async |work| {
+        let [mut blank, mut powers, mut prepared, mut first, mut key] = [(); 5].map(|()| Vec::new());
+        let (r1cs, open) = (circuit::<E>(), PowersFile::<E, [u8]>::open);
+        phase1::start::<E>(4, &mut blank, work).await.unwrap();
+        phase1::contribute(open(&blank).await.unwrap(), contributor(), &mut powers, work).await.unwrap();
+        phase1::prepare(open(&powers).await.unwrap(), &mut prepared, work).await.unwrap();
+        assert!(is_valid(phase1::verify::<E, [u8]>(&prepared, work).await));
+
+        let (circuit, mut file) = (async || R1csFile::open(&r1cs[..]).await.unwrap(), open(&prepared).await.unwrap());
+        plonk::setup(circuit().await, &mut file, &mut Vec::new(), work).await.unwrap();
+        phase2::start(circuit().await, &mut file, &mut first, work).await.unwrap();
+        let old = Groth16File::<E, [u8]>::open(&first).await.unwrap();
+        phase2::contribute(old, contributor(), &mut key, work).await.unwrap();
+        let verify = async |key: &[u8]| {
+            phase2::verify(phase2::Origin::Circuit(&r1cs[..]), open(&prepared).await.unwrap(), key, work).await
+        };
+        assert!(is_valid(verify(&key).await));
+        let middle = key.len() / 2;
+        key[middle] ^= 1;
+        assert!(matches!(verify(&key).await, Ok(Verdict::Invalid(_))));
     });
 }
