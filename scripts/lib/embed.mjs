@@ -4,6 +4,7 @@ import { isBuiltin } from "node:module";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import writeFileAtomic from "write-file-atomic";
+import { root } from "./shell.mjs";
 
 /** Serves `embedded:NAME` imports from `modules`, a map from names to source code. */
 export function embed(modules) {
@@ -11,7 +12,10 @@ export function embed(modules) {
     name: "embed",
     setup(bundler) {
       bundler.onResolve({ filter: /^embedded:/ }, ({ path }) => ({ path: path.split(":")[1], namespace: "embedded" }));
-      bundler.onLoad({ filter: /./, namespace: "embedded" }, ({ path }) => ({ contents: modules[path] }));
+      bundler.onLoad({ filter: /./, namespace: "embedded" }, ({ path }) => ({
+        contents: modules[path],
+        resolveDir: root,
+      }));
     },
   };
 }

@@ -11,11 +11,20 @@ import { root, step } from "./shell.mjs";
 import { buildWasm, buildWasmInBackground } from "./wasm.mjs";
 
 /** The builds that load on demand, with their cargo features. There is also `wasm64`. */
-const ON_DEMAND = { bn254: ["full"], "bls12-381": ["bls12-381"], "bls12-377": ["bls12-377"], edwards: ["edwards"] };
+const ON_DEMAND = {
+  bn254: ["full"],
+  "bls12-381": ["bls12-381"],
+  "bls12-377": ["bls12-377"],
+  edwards: ["edwards"],
+  ceremony: ["ceremony"],
+};
 
 const entries = (...names) => Object.fromEntries(names.map((name) => [name, `ts/entries/${name}.ts`]));
 
 const ENTRY_POINTS = entries("index", "msm", "arkworks", "kzg");
+
+/** The code of ceremonies, which loads on demand. */
+const CEREMONY = "./ts/snarkjs/ceremony-calls.ts";
 
 /** These are bundles of their own, the same on every host, so that they load no prover. */
 const CURVE_ENTRY_POINTS = entries("bandersnatch", "jubjub");
@@ -32,7 +41,7 @@ const modules = (host) => ({
 
 const BUNDLES = [
   { ...modules("node"), plugins: [importRequiredBuiltins] },
-  { ...modules("browser"), minify: true },
+  { ...modules("browser"), entryPoints: { ...ENTRY_POINTS, ceremony: CEREMONY }, minify: true },
   { file: "node.cjs", host: "node", format: "cjs", entry: "bundle" },
   { file: "cli.cjs", host: "node", format: "cjs", entry: "cli", banner: { js: "#!/usr/bin/env node" } },
   { file: "frumious.min.js", host: "browser", format: "iife", minify: true, entry: "index", globalName: "frumious" },
@@ -51,6 +60,7 @@ function bundle({ host, entry, plugins = [], ...options }) {
     platform: host,
     target: host === "node" ? "node20" : ["es2022", "safari16.4"],
     alias: { "#host": `./ts/host/${host}.ts`, "#thread": `./ts/host/${host}-thread.ts` },
+    loader: { ".ejs": "text" },
     define: { PACKAGE_VERSION: JSON.stringify(version) },
     plugins: [evaluateGenerated, ...plugins],
     ...options,
@@ -88,6 +98,13 @@ function onDemandSource(host, format) {
   );
   const base = format === "iife" ? "const base = globalThis.document?.currentScript?.src;" : "";
   return `${base} export default { ${importers.join(", ")} };`;
+}
+
+/** A script has no chunks, so it borrows that of the ES modules. */
+function ceremonySource(format) {
+  if (format !== "iife") return `export default () => import("${CEREMONY}");`;
+  return `const base = globalThis.document?.currentScript?.src;
+    export default () => import(new URL("./ceremony.browser.js", base ?? location.href));`;
 }
 
 async function writeOnDemand(outDir, name, module) {
@@ -174,6 +191,7 @@ export async function buildPackage({
       const { host, format } = options;
       const others = {
         "on-demand": onDemandSource(host, format),
+        ceremony: ceremonySource(format),
         "witness-worker": await workerSource("witness-worker", host),
       };
       return bundle({

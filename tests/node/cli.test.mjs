@@ -67,8 +67,8 @@ test("exit codes tell a failed check from a mistaken command", async () => {
     ["groth16 prove --help", 0, /\[circuit_final\.zkey\] \[witness\.wtns\]/],
     ["--version", 0, /^\d+\.\d+\.\d+/],
     ["g16f --threads none", 1, /threads/],
-    ["powersoftau new bn128 12", 1, /snarkjs/],
-    ["zkey export solidityverifier", 1, /snarkjs/],
+    ["powersoftau export challenge", 1, /snarkjs/],
+    ["zkey export bellman", 1, /snarkjs/],
     ["g16p", 1, /"witness\.wtns" cannot be read/],
     ["g16f circuit.wasm input.json", 1, /right order/],
     ["g16v verification_key.json proof.json public.json", 1, /"proof\.json".*right order/],
@@ -172,7 +172,7 @@ test("the plonk commands work on their default names and aliases, and write what
     ["g16p circuit.zkey", /"circuit\.zkey" is for PLONK, not Groth16\. Use plonk/],
     ["pkp circuit_final.zkey", /is for Groth16, not PLONK\. Use groth16/],
     ["g16v", /"verification_key\.json" is a verification key for PLONK/],
-    ["plonk setup", /snarkjs/],
+    ["fflonk setup", /snarkjs/],
   ];
   for (const [line, message] of refusals) {
     expect(await cli(...line.split(" ")), line).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });

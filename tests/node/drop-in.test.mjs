@@ -29,12 +29,7 @@ test("has every function that snarkjs exports, and nothing unplanned", () => {
 });
 
 test("what is lacking says so, and names snarkjs", async () => {
-  const calls = [
-    frumious.fflonk.prove,
-    frumious.plonk.setup,
-    frumious.powersOfTau.contribute,
-    zKey.exportSolidityVerifier,
-  ];
+  const calls = [frumious.fflonk.prove, frumious.powersOfTau.challengeContribute, zKey.exportBellman];
   for (const call of calls) await expectRefusal(call(), "UNSUPPORTED_FEATURE", /snarkjs/);
   const curve = await curves.getCurveFromName("bn128");
   expect(() => curve.Fr).toThrow(/snarkjs/);

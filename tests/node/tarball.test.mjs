@@ -52,9 +52,9 @@ beforeAll(() => {
 }, 180_000);
 afterAll(() => app.remove());
 
-test("it holds only the build, the gadget, the manual and the licences, and needs nothing else to install", () => {
+test("it holds only the build, the gadget, the templates, the manual and the licences, and needs nothing else to install", () => {
   const allowed =
-    /^(dist\/[^/]+|circuits\/.+\.circom|docs\/[^/]+\.(md|svg)|README\.md|LICENSE-(MIT|APACHE)|package\.json)$/;
+    /^(dist\/[^/]+|circuits\/.+\.circom|templates\/\w+\.sol\.ejs|docs\/[^/]+\.(md|svg)|README\.md|LICENSE-(MIT|APACHE)|package\.json)$/;
   expect(app.packedFiles.filter((path) => !allowed.test(path))).toEqual([]);
   expect(readdirSync(join(app.folder, "node_modules")).filter((name) => !name.startsWith("."))).toEqual(["frumious"]);
   expect(Object.keys(readJson(installed("package.json")).scripts).filter((name) => /install/.test(name))).toEqual([]);

@@ -5,9 +5,12 @@ import { root } from "../../scripts/lib/shell.mjs";
 
 export const PAGES = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)];
 
+/** Its steps build on each other, so it has a test of its own. */
+export const TUTORIAL = "docs/tutorial.md";
+
 /** The code blocks in one language, each with its page and its line. */
-export const examples = (language) =>
-  PAGES.flatMap((page) => {
+export const examples = (language, pages = PAGES.filter((page) => page !== TUTORIAL)) =>
+  pages.flatMap((page) => {
     const text = readFileSync(join(root, page), "utf8");
     return [...text.matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms"))].map((match) => ({
       page,

@@ -1,6 +1,7 @@
 // The commands, with snarkjs's aliases and default file names.
 import type { Protocol } from "../base/types";
 import * as actions from "./actions";
+import { CEREMONY_COMMANDS } from "./ceremony";
 import { type Command, input, output } from "./command";
 
 function commandsOf(
@@ -97,16 +98,14 @@ export const COMMANDS: Command[] = [
     parameters: [input("public.json"), input("proof.json")],
     run: actions.exportCallData,
   },
+  ...CEREMONY_COMMANDS,
 ];
 
 /** How snarkjs's other commands begin. */
 export const SNARKJS_ONLY = [
-  ...["powersoftau", "plonk setup", "fflonk", "r1cs", "file info", "groth16 setup", "wtns debug"],
-  ...["contribute", "beacon", "verify", "bellman", "import"].map((word) => `zkey ${word}`),
-  ...["solidityverifier", "bellman", "json"].map((word) => `zkey export ${word}`),
-  ...["ptn", "ptc", "ptec", "ptcc", "ptir", "ptb", "pt2", "ptcv", "ptt", "ptv", "ptej", "ri", "rp", "rej", "wd", "fi"],
-  ...["zkc", "zkeb", "zkbc", "zkib", "zkb", "zkv", "zkvr", "zkvi", "zkej", "zkesv", "generateverifier", "g16s"],
-  ...["pks", "ffs", "ffp", "fff", "ffv"],
+  ...["fflonk", "file info", "wtns debug", "zkey bellman", "zkey import", "zkey export bellman"],
+  ...["export", "challenge", "import", "convert"].map((word) => `powersoftau ${word}`),
+  ...["ptec", "ptcc", "ptir", "ptcv", "ptej", "wd", "fi", "zkeb", "zkbc", "zkib", "ffs", "ffp", "fff", "ffv"],
 ];
 
 /** The arguments after `name`, if `words` begin with it in any case. */

@@ -22,7 +22,7 @@ export function generalHelp(): string {
     "Usage: frumious COMMAND [FILE...] [OPTION...]\nA file that is left out has the name in brackets.",
     `Commands:\n${COMMANDS.map((command) => `  ${usage(command)}\n      ${command.summary}`).join("\n")}`,
     optionsHelp(COMMON_OPTIONS),
-    "For ceremonies, PLONK setup, Solidity verifiers and FFLONK, use snarkjs.",
+    "For FFLONK, and to exchange challenges or bellman's files, use snarkjs.",
   ].join("\n\n");
 }
 

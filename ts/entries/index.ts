@@ -1,5 +1,7 @@
 // eslint-disable-next-line @typescript-eslint/triple-slash-reference -- the declaration bundler starts from this file alone
 /// <reference path="../engine/embedded.d.ts" />
+// eslint-disable-next-line @typescript-eslint/triple-slash-reference -- the same
+/// <reference path="../snarkjs/embedded.d.ts" />
 
 export { type ErrorCode, FrumiousError } from "../base/errors";
 export type { CallOptions, Phase, Progress } from "../base/operation";
@@ -21,9 +23,10 @@ export { type Runtime, runtime } from "../prover/runtime";
 export type { FileOptions, Files, LoadOptions, ProveOptions, Prover } from "../prover/types";
 export { verify } from "../prover/verify";
 
+export { powersOfTau, r1cs } from "../snarkjs/ceremony";
 export { curves } from "../snarkjs/curves";
 export { groth16, plonk } from "../snarkjs/protocols";
 export type { CircuitSignals, Groth16Proof, PublicSignals, ZKArtifact } from "../snarkjs/types";
-export { fflonk, powersOfTau, r1cs } from "../snarkjs/unsupported";
+export { fflonk } from "../snarkjs/unsupported";
 export { wtns } from "../snarkjs/wtns";
 export { zKey } from "../snarkjs/zkey";

@@ -6,9 +6,9 @@ import { INVALID, verifyNamed } from "../prover/verify";
 import { type NamedProof, proveFromFiles } from "../prover/without-handles";
 import { flattenInput } from "../witness/input";
 import { dropInCall } from "./call";
+import { plonkSetup } from "./ceremony";
 import { toSource } from "./files";
 import type { CircuitSignals, Logger, ProverOptions, WitnessOptions, ZKArtifact } from "./types";
-import { unsupportedCalls } from "./unsupported";
 
 type Numbers = readonly (string | number | bigint)[];
 
@@ -59,4 +59,4 @@ const namespaceOf = <P extends Protocol>(protocol: P) => ({
 });
 
 export const groth16 = namespaceOf("groth16");
-export const plonk = { ...namespaceOf("plonk"), ...unsupportedCalls("plonk", ["setup"]) };
+export const plonk = { ...namespaceOf("plonk"), setup: plonkSetup };

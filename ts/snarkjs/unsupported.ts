@@ -20,19 +20,3 @@ export const fflonk = unsupportedCalls("fflonk", [
   "exportSolidityVerifier",
   "exportSolidityCallData",
 ]);
-
-export const r1cs = unsupportedCalls("r1cs", ["info", "print", "exportJson"]);
-
-export const powersOfTau = unsupportedCalls("powersOfTau", [
-  "newAccumulator",
-  "contribute",
-  "beacon",
-  "exportChallenge",
-  "challengeContribute",
-  "importResponse",
-  "preparePhase2",
-  "verify",
-  "truncate",
-  "convert",
-  "exportJson",
-]);
