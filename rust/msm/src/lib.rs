@@ -11,6 +11,7 @@ mod pippenger;
 mod plan;
 mod scalar;
 mod slots;
+pub mod small;
 pub mod table;
 
 pub use bases::{Bases, Query, sum};

@@ -221,6 +221,13 @@ impl<F: Form> Slots<F> {
         self.add_cell(slot, cell);
     }
 
+    /// The sum in each slot. `None` is infinity.
+    #[inline(never)]
+    pub fn into_points(mut self) -> Vec<Option<F::Point>> {
+        self.drain();
+        (0..self.held.len()).map(|slot| self.is_filled(slot).then(|| *self.get(slot))).collect()
+    }
+
     /// The slots whose sum is not infinity, in order, each with its sum.
     #[inline(never)]
     pub fn finish(mut self) -> Vec<(usize, F::Point)> {
