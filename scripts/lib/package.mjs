@@ -17,6 +17,7 @@ const ON_DEMAND = {
   "bls12-377": ["bls12-377"],
   edwards: ["edwards"],
   ceremony: ["ceremony"],
+  blobs: ["blobs"],
 };
 
 const entries = (...names) => Object.fromEntries(names.map((name) => [name, `ts/entries/${name}.ts`]));

@@ -11,7 +11,7 @@ import { EngineService } from "./service";
  * The basic build is Groth16 on BN254, and is always there. The others load on demand: a curve's has everything for
  * that curve, and wasm64 only proves.
  */
-export type BuildName = "basic" | CurveId | "edwards" | "ceremony" | "wasm64";
+export type BuildName = "basic" | CurveId | "edwards" | "ceremony" | "blobs" | "wasm64";
 
 export interface LoadedBuild extends Build, Program<EngineService> {
   /** Compiled once, and shared by every instance, so that each profits from the code that the others made hot. */

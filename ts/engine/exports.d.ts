@@ -50,6 +50,10 @@ export class Committer {
      */
     commitPolynomial(file: HostFile, peers: HostPeers): Job;
     /**
+     * Gives a blob's cells, and then their proofs if they are wanted.
+     */
+    computeCells(blob: Uint8Array | number[], with_proofs: boolean): Job;
+    /**
      * Shard `shard` of `shards`. With more than one thread, the pool must be running.
      */
     constructor(threads: number, shard: number, shards: number);
@@ -83,9 +87,17 @@ export class Committer {
      */
     precompute(budget: number): Job;
     /**
+     * Builds the table that the proofs of cells need.
+     */
+    prepareCells(): Job;
+    /**
      * Reads a `.wtns`. Gives the proof, then the public signals.
      */
     provePlonk(file: HostFile, verify: boolean, peers: HostPeers): Job;
+    /**
+     * Gives all the cells, then their proofs. An index is one byte.
+     */
+    recoverCells(indices: Uint8Array | number[], known: Uint8Array | number[]): Job;
     /**
      * Takes a commitment and a proof, end to end.
      */
@@ -94,6 +106,10 @@ export class Committer {
      * Reads blobs, end to end. Takes a commitment and a proof for each.
      */
     verifyBlobs(file: HostFile, pairs: Uint8Array | number[]): Job;
+    /**
+     * Takes four lists, each end to end.
+     */
+    verifyCells(commitments: Uint8Array | number[], indices: Uint8Array | number[], known: Uint8Array | number[], proofs: Uint8Array | number[]): Job;
     /**
      * Gives one byte: whether the proof holds for the values at the distinct points.
      */

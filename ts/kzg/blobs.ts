@@ -1,91 +1,82 @@
-import { BLS12_381 } from "../base/curves";
+// The two objects for blobs: one whose engines are workers, and one whose engine is on the caller's thread.
 import { refusal } from "../base/errors";
 import { Operation } from "../base/operation";
-import { BYTE_COUNT, publicCall } from "../base/options";
+import { BOOLEAN, BYTE_COUNT, publicCall } from "../base/options";
 import { currentSettings } from "../base/settings";
 import type { Source } from "../base/types";
-import { classOf, concatenate, isList } from "../base/values";
-import { committerNeeds, judge, lead } from "../engine/committer";
-import { EngineSet } from "../engine/engine-set";
-import { PEERS, type Request, rust } from "../engine/requests";
-import { fileOf } from "../io/file";
-import { openFile } from "../io/open";
-import { BLOB_SETUP } from "../io/roles";
-import type { BlobKzg, BlobKzgOptions } from "./types";
+import { lead } from "../engine/committer";
+import { runOnEach } from "../engine/engine";
+import { EngineSet, type Needs } from "../engine/engine-set";
+import { LocalEngine } from "../engine/local-engine";
+import { PEERS, rust } from "../engine/requests";
+import type { InputFile } from "../io/file";
+import { type BlobCall, blobMethods } from "./blob-calls";
+import { readBlobSetup } from "./blob-setup";
+import type { BlobKzg, BlobKzgOptions, SyncBlobKzg, TrustedSetup } from "./types";
 
-const [BLOB_BYTES, POINT_BYTES, ELEMENT_BYTES] = [131072, 48, 32];
-/** Half a gigabyte of them. */
-const MOST_BLOBS = 4096;
+const RULES = { precomputeBytes: BYTE_COUNT, prepareCells: BOOLEAN };
 
-/** A copy, since the call may wait its turn while the caller reuses the array. */
-function sized(value: unknown, name: string, length: number): Uint8Array {
-  const found = classOf(value) === "Uint8Array" ? (value as Uint8Array) : undefined;
-  if (found?.length === length) return new Uint8Array(found);
-  const problem = found ? `has ${found.length} bytes` : `is of type ${classOf(value)}`;
-  throw refusal("INVALID_ARGUMENT", `${name} ${problem}. It must be a Uint8Array of ${length} bytes.`);
+const needsOf = ({ size }: InputFile): Required<Needs> => ({ build: "blobs", fileBytes: size, owner: rust.Committer });
+
+/** viem copies a result with `Uint8Array.from`, which would make an empty commitment of a promise. */
+function notForBytes(promise: Promise<unknown>): Promise<unknown> {
+  return Object.defineProperty(promise, Symbol.iterator, {
+    value() {
+      promise.catch(() => undefined);
+      const remedy = "Await it, or give a library that cannot wait the object from loadBlobKzgSync.";
+      throw refusal("INVALID_ARGUMENT", `The methods of the object from loadBlobKzg return promises. ${remedy}`);
+    },
+  });
 }
 
-const blobOf = (blob: unknown, name = "The blob") => sized(blob, name, BLOB_BYTES);
+/** EIP-4844 and EIP-7594, on workers. Its methods return promises. */
+export function loadBlobKzg(setup: TrustedSetup | Source, options: BlobKzgOptions = {}): Promise<BlobKzg> {
+  return publicCall("loadBlobKzg", options, RULES, async (loading) => {
+    const [settings, file] = [currentSettings(options), await readBlobSetup(setup, loading)];
+    const engines = await EngineSet.start(needsOf(file), settings, loading);
+    await engines.load("key", () => rust.loadBlobSetup(file), loading);
+    await lead(engines, rust.checkBlobSetup(file, PEERS), "key", loading);
+    if (options.prepareCells) {
+      // Cells are the first engine's work alone.
+      await runOnEach(engines.engines.slice(0, 1), () => rust.prepareCells(), loading, loading.meters("tables", 1));
+      loading.report("tables", 1);
+    }
 
-const pairOf = (commitment: unknown, proof: unknown, of = "") =>
-  concatenate([sized(commitment, `The commitment${of}`, POINT_BYTES), sized(proof, `The proof${of}`, POINT_BYTES)]);
-
-function createBlobKzg(engines: EngineSet): BlobKzg {
-  const inTurn = <T>(job: (operation: Operation) => Promise<T>) =>
-    Operation.run({}, (operation) => engines.inTurn(operation, () => job(operation)));
-  const commit = (request: Request<Uint8Array>) => inTurn((operation) => lead(engines, request, "msm", operation));
-  const verdict = (request: Request<Uint8Array>) => inTurn((operation) => judge(engines, request, operation));
-
-  return {
-    blobToKzgCommitment: async (blob) => commit(rust.commitBlob(blobOf(blob), PEERS)),
-
-    async computeKzgProof(blob, z) {
-      const record = await commit(rust.openBlob(blobOf(blob), sized(z, "z", ELEMENT_BYTES), false, PEERS));
-      return [record.slice(0, POINT_BYTES), record.slice(POINT_BYTES)];
-    },
-
-    async computeBlobKzgProof(blob, commitment) {
-      const record = await commit(
-        rust.openBlob(blobOf(blob), sized(commitment, "The commitment", POINT_BYTES), true, PEERS),
-      );
-      return record.slice(0, POINT_BYTES);
-    },
-
-    verifyKzgProof: async (commitment, z, y, proof) =>
-      verdict(
-        rust.verifyBlobValue(pairOf(commitment, proof), sized(z, "z", ELEMENT_BYTES), sized(y, "y", ELEMENT_BYTES)),
-      ),
-
-    verifyBlobKzgProof: async (blob, commitment, proof) =>
-      verdict(rust.verifyBlobs(fileOf("The blobs", blobOf(blob)), pairOf(commitment, proof))),
-
-    async verifyBlobKzgProofBatch(blobs, commitments, proofs) {
-      if (![blobs, commitments, proofs].every((list) => isList(list) && list.length === blobs.length)) {
-        throw refusal("INVALID_ARGUMENT", "The blobs, commitments and proofs must be three arrays of one length.");
-      }
-      if (blobs.length > MOST_BLOBS) {
-        throw refusal(
-          "LIMIT_EXCEEDED",
-          `There are more than ${MOST_BLOBS} blobs, which is the limit. Split the batch.`,
-        );
-      }
-      const pairs = Array.from(blobs, (_, i) => pairOf(commitments[i], proofs[i], ` of blob ${i}`));
-      const copies = Array.from(blobs, (blob, i) => blobOf(blob, `Blob ${i}`));
-      return verdict(rust.verifyBlobs(fileOf("The blobs", concatenate(copies)), concatenate(pairs)));
-    },
-
-    dispose: () => engines.dispose(),
-  };
+    const run = async (prepare: () => BlobCall) => {
+      const { job, finish } = prepare();
+      const start = (operation: Operation) =>
+        job.args.includes(PEERS) ? lead(engines, job, "msm", operation) : engines.runOnFirst(job, operation);
+      return finish(await Operation.run({}, (operation) => engines.inTurn(operation, () => start(operation))));
+    };
+    return {
+      ...blobMethods(false, (prepare) => notForBytes(run(prepare))),
+      dispose: () => engines.dispose(),
+    } as BlobKzg;
+  });
 }
 
-/** EIP-4844, from Ethereum's `trusted_setup.txt`. Every point of the setup is checked to be in its subgroup. */
-export function loadBlobKzg(setup: Source, options: BlobKzgOptions = {}): Promise<BlobKzg> {
-  return publicCall("loadBlobKzg", options, { precomputeBytes: BYTE_COUNT }, async (operation) => {
-    const settings = currentSettings(options);
-    const file = await openFile(setup, BLOB_SETUP, operation);
-    const engines = await EngineSet.start(await committerNeeds(BLS12_381, file), settings, operation);
-    await engines.load("key", () => rust.loadBlobSetup(file), operation);
-    await lead(engines, rust.checkBlobSetup(file, PEERS), "key", operation);
-    return createBlobKzg(engines);
+/** EIP-4844 and EIP-7594, on this thread. Its methods return at once, as viem, ox, ethers and ethereumjs need. */
+export function loadBlobKzgSync(setup: TrustedSetup | Source, options: BlobKzgOptions = {}): Promise<SyncBlobKzg> {
+  return publicCall("loadBlobKzgSync", options, RULES, async (loading) => {
+    const [{ tableBytes }, file] = [currentSettings(options), await readBlobSetup(setup, loading)];
+    const engine = await LocalEngine.start(needsOf(file), tableBytes);
+    await engine.runPhase("key", rust.loadBlobSetup(file), loading);
+    engine.run(rust.checkBlobSetup(file, PEERS));
+    if (tableBytes > 0) await engine.runPhase("tables", rust.precompute(tableBytes), loading);
+    if (options.prepareCells) await engine.runPhase("tables", rust.prepareCells(), loading);
+
+    const methods = blobMethods(true, (prepare) => {
+      const { job, finish } = prepare();
+      return finish(engine.run(job));
+    });
+    return {
+      ...methods,
+      computeBlobProof: methods.computeBlobKzgProof,
+      verifyProof: methods.verifyKzgProof,
+      verifyBlobProofBatch: methods.verifyBlobKzgProofBatch,
+      computeCellsAndProofs: methods.computeCellsAndKzgProofs,
+      recoverCellsAndProofs: methods.recoverCellsAndKzgProofs,
+      dispose: () => engine.dispose(),
+    } as SyncBlobKzg;
   });
 }

@@ -1,8 +1,11 @@
-//! The functions of EIP-4844: challenges around [`frumious_snark::kzg::lagrange`], on the encodings of
-//! [`frumious_formats::eip4844`].
+//! The KZG functions of Ethereum, on the encodings of [`frumious_formats::eip4844`]: [`Blobs`] has those of EIP-4844,
+//! which are challenges around [`frumious_snark::kzg::lagrange`], and [`Cells`] those of EIP-7594.
+
+mod cells;
 
 use ark_ec::AffineRepr;
 use ark_ff::{Field as _, PrimeField as _};
+pub use cells::{CellBatch, Cells};
 use frumious_curve::bls12_381::Fr;
 use frumious_field::Field;
 use frumious_formats::{
@@ -35,16 +38,16 @@ fn challenge(blob: &[u8], commitment: &[u8]) -> ArkScalar<E> {
     to_challenge(hash.chain_update(blob).chain_update(commitment))
 }
 
-/// The functions of the EIP. Each argument must have its right length; all else about it is checked.
+/// The functions of EIP-4844. Each argument must have its right length; all else about it is checked.
 pub struct Blobs {
     domain: Domain<Fr>,
     verifier: Verifier<E>,
 }
 
 impl Blobs {
-    /// For a setup's [verifier](SetupFile::read_verifier).
-    pub async fn new(verifier: Verifier<E>, work: Work<'_>) -> Self {
-        Self { domain: Domain::new(ELEMENTS, PRIMITIVE_ROOT, work).await, verifier }
+    /// Reads the setup's points in G2.
+    pub async fn new(setup: &SetupFile, work: Work<'_>) -> Result<Self, Error> {
+        Ok(Self { verifier: setup.read_verifier(1)?, domain: Domain::new(ELEMENTS, PRIMITIVE_ROOT, work).await })
     }
 
     /// Refuses a key that does not commit the constant 1 to the generator, as one in another basis does not.

@@ -8,11 +8,11 @@ mod arkworks;
 mod bases;
 #[cfg(feature = "ceremony")]
 mod ceremony;
-#[cfg(not(any(feature = "edwards", feature = "ceremony")))]
+#[cfg(not(any(feature = "edwards", feature = "ceremony", feature = "blobs")))]
 mod describe;
 #[cfg(feature = "bls12-377")]
 mod edwards;
-#[cfg(not(any(feature = "edwards", feature = "ceremony")))]
+#[cfg(not(any(feature = "edwards", feature = "ceremony", feature = "blobs")))]
 mod groth16;
 #[cfg(any(feature = "full", feature = "edwards"))]
 mod groups;
@@ -21,7 +21,7 @@ mod host;
 #[cfg_attr(feature = "edwards", expect(dead_code, reason = "its jobs read one file each"))]
 mod job;
 // snarkjs makes neither PLONK keys nor powers of tau on BLS12-377.
-#[cfg(all(feature = "full", not(feature = "bls12-377")))]
+#[cfg(any(feature = "blobs", all(feature = "full", not(feature = "bls12-377"))))]
 mod kzg;
 #[cfg(not(feature = "ceremony"))]
 mod pool;
@@ -29,7 +29,7 @@ mod pool;
 mod setup;
 #[cfg(feature = "tables")]
 mod tables;
-#[cfg(all(target_arch = "wasm32", not(any(feature = "edwards", feature = "ceremony"))))]
+#[cfg(all(target_arch = "wasm32", not(any(feature = "edwards", feature = "ceremony", feature = "blobs"))))]
 mod tools;
 
 use wasm_bindgen::prelude::*;
@@ -38,7 +38,7 @@ pub use wasm_bindgen_rayon::init_thread_pool;
 /// The curve of this module. The 64-bit one has only [`groth16`].
 #[cfg(all(target_arch = "wasm32", not(any(feature = "edwards", feature = "ceremony"))))]
 type Curve = cfg_select! {
-    feature = "bls12-381" => { frumious_snark::family::Bls12_381 }
+    any(feature = "bls12-381", feature = "blobs") => { frumious_snark::family::Bls12_381 }
     feature = "bls12-377" => { frumious_snark::family::Bls12_377 }
     _ => { frumious_snark::family::Bn254 }
 };

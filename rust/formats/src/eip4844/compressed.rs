@@ -46,8 +46,13 @@ fn parse(mut record: [u8; POINT_BYTES]) -> Result<Option<(Int, bool)>, &'static 
 }
 
 /// Checks the encoding, the curve and the subgroup.
-#[inline(never)]
 pub(super) fn decode(bytes: &[u8]) -> Result<Bases<Affine<G1>>, Fault> {
+    in_subgroup(decode_unchecked(bytes)?)
+}
+
+/// [`decode`] without the check of the subgroup, which is three quarters of its time.
+#[inline(never)]
+pub(super) fn decode_unchecked(bytes: &[u8]) -> Result<Bases<Affine<G1>>, Fault> {
     let mut finite = Vec::new();
     for (index, record) in bytes.as_chunks().0.iter().enumerate() {
         finite.extend(parse(*record).map_err(|cause| (index, cause))?.map(|(x, larger)| (index, x, larger)));
@@ -66,5 +71,5 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Bases<Affine<G1>>, Fault> {
             bases.push(index, &point.neg_if(larger != (is_larger >> lane & 1 == 1)));
         }
     }
-    in_subgroup(bases)
+    Ok(bases)
 }

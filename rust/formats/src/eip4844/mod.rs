@@ -1,4 +1,4 @@
-//! The encodings of EIP-4844: blobs, field elements, points and the trusted setup.
+//! The encodings of EIP-4844 and EIP-7594: blobs, cells, field elements, points and the trusted setup.
 
 mod compressed;
 mod setup;
@@ -6,7 +6,7 @@ mod setup;
 use ark_ff::{BigInteger, PrimeField as _};
 pub use compressed::{POINT_BYTES, encode as encode_point};
 use frumious_curve::bls12_381::Fr;
-use frumious_field::{Field, Integer};
+use frumious_field::{Field, Integer, PrimeField};
 use frumious_poly::bit_reversed;
 use frumious_snark::family::{ArkScalar, Bls12_381, FrInt, FrStored, G1Point, ark_from_integer};
 pub use setup::SetupFile;
@@ -21,6 +21,12 @@ pub const ELEMENTS: usize = 4096;
 pub const ELEMENT_BYTES: usize = 32;
 /// The bytes of a blob.
 pub const BLOB_BYTES: usize = ELEMENTS * ELEMENT_BYTES;
+/// The cells of an extended blob.
+pub const CELLS: usize = 128;
+/// The field elements of a cell.
+pub const CELL_ELEMENTS: usize = 64;
+/// The bytes of a cell.
+pub const CELL_BYTES: usize = CELL_ELEMENTS * ELEMENT_BYTES;
 
 fn out_of_range(name: &str) -> Error {
     let message = format!("{name} is out of range: a field element is 32 bytes, big-endian, and below BLS_MODULUS.");
@@ -52,6 +58,27 @@ pub fn decode_blob(blob: &[u8], name: &str) -> Result<Vec<FrStored<E>>, Error> {
     let decoded = Elements::<Fr>::ordinary().decode(&|i| integer(&blob[place(i) * ELEMENT_BYTES..]), &mut values);
     decoded.map_err(|i| out_of_range(&format!("Element {} of {name}", place(i))))?;
     Ok(values)
+}
+
+/// The values of the cell that a refusal calls cell `number`.
+pub fn decode_cell(cell: &[u8], number: usize) -> Result<Vec<FrStored<E>>, Error> {
+    let mut values = [Fr::STORED_ZERO].repeat(CELL_ELEMENTS);
+    let decoded = Elements::<Fr>::ordinary().decode(&|i| integer(&cell[i * ELEMENT_BYTES..]), &mut values);
+    decoded.map_err(|i| out_of_range(&format!("Element {i} of cell {number}")))?;
+    Ok(values)
+}
+
+/// The reverse of [`decode_blob`], which gives half of the cells.
+#[inline(never)]
+pub fn encode_cells(values: &[FrStored<E>]) -> Vec<u8> {
+    let mut bytes = vec![0; BLOB_BYTES];
+    for first in (0..ELEMENTS).step_by(Fr::WIDTH) {
+        Fr::load(&values[first..]).to_integers(|lane, value| {
+            let record = bytes[bit_reversed(first + lane, ELEMENTS) * ELEMENT_BYTES..].as_chunks_mut().0;
+            record.iter_mut().zip(value.0.iter().rev()).for_each(|(bytes, word)| *bytes = word.to_be_bytes());
+        });
+    }
+    bytes
 }
 
 /// Points of G1, end to end, with every check. A refusal calls each by its `name`.

@@ -1,16 +1,25 @@
-//! EIP-4844. The caller checks every length. A verdict is one byte.
+//! EIP-4844 and EIP-7594. The caller checks every length. A verdict is one byte. Cells are the leader's work alone.
 
 use std::sync::Arc;
 
-use frumious_blobs::Blobs;
-use frumious_formats::eip4844::SetupFile;
+use frumious_blobs::{Blobs, CellBatch, Cells};
+use frumious_formats::{Error, eip4844::SetupFile};
+use frumious_work::Work;
 use wasm_bindgen::prelude::*;
 
 use super::{Committer, leader::lead, loaded};
 use crate::{
     host::{HostFile, HostPeers},
     job::Job,
+    pool::offload,
 };
+
+impl Committer {
+    fn cell_job(&self, body: impl AsyncFnOnce(&Cells, Work<'_>) -> Result<Vec<u8>, Error> + Send + 'static) -> Job {
+        let cells = loaded(&self.state.cells).clone();
+        Job::new(self.threads, async move |job| offload(&job.control, async move |work| body(&cells, work).await).await)
+    }
+}
 
 #[wasm_bindgen]
 impl Committer {
@@ -21,12 +30,13 @@ impl Committer {
         Job::new(self.threads, async move |job| {
             let work = job.control.work();
             let file = SetupFile::open(&job.open(file), shard, work.threads()).await?;
-            if shard.index == 0 {
-                let blobs = Blobs::new(file.read_verifier(work.part(0.0)).await?, work.part(0.0)).await;
-                state.blobs.get_or_init(|| Arc::new(blobs));
-            }
             let key = file.read_key(shard, work).await?;
             state.key.get_or_init(|| Arc::new(key));
+            if shard.index == 0 {
+                let (blobs, cells) = (Blobs::new(&file, work.part(0.0)).await?, Cells::new(file, work.part(0.0)).await);
+                state.blobs.get_or_init(|| Arc::new(blobs));
+                state.cells.get_or_init(|| Arc::new(cells));
+            }
             Ok(Vec::new())
         })
     }
@@ -79,6 +89,36 @@ impl Committer {
             let verdict = blobs.verify(&job.open(file), &pairs, job.control.work()).await;
             job.blame_nothing();
             Ok(vec![verdict?.into()])
+        })
+    }
+
+    /// Builds the table that the proofs of cells need.
+    #[wasm_bindgen(js_name = prepareCells)]
+    pub fn prepare_cells(&self) -> Job {
+        self.cell_job(async |cells, work| cells.prepare(work).await.map(|_| Vec::new()))
+    }
+
+    /// Gives a blob's cells, and then their proofs if they are wanted.
+    #[wasm_bindgen(js_name = computeCells)]
+    pub fn compute_cells(&self, blob: Vec<u8>, with_proofs: bool) -> Job {
+        self.cell_job(async move |cells, work| match with_proofs {
+            true => cells.prove(&blob, work).await,
+            false => cells.compute(&blob, work).await,
+        })
+    }
+
+    /// Gives all the cells, then their proofs. An index is one byte.
+    #[wasm_bindgen(js_name = recoverCells)]
+    pub fn recover_cells(&self, indices: Vec<u8>, known: Vec<u8>) -> Job {
+        self.cell_job(async move |cells, work| cells.recover(&indices, &known, work).await)
+    }
+
+    /// Takes four lists, each end to end.
+    #[wasm_bindgen(js_name = verifyCells)]
+    pub fn verify_cells(&self, commitments: Vec<u8>, indices: Vec<u8>, known: Vec<u8>, proofs: Vec<u8>) -> Job {
+        self.cell_job(async move |cells, work| {
+            let batch = CellBatch { commitments: &commitments, indices: &indices, cells: &known, proofs: &proofs };
+            Ok(vec![cells.verify(batch, work).await?.into()])
         })
     }
 }

@@ -3,19 +3,17 @@
 //! The first shard leads. It runs a whole job, and for each round of commitments it hands out the scalars of the
 //! other shards, sums its own, and then adds theirs.
 
-#[cfg(feature = "bls12-381")]
+#[cfg(feature = "blobs")]
 mod blobs;
 mod leader;
+#[cfg(feature = "full")]
 mod plonk;
+#[cfg(feature = "full")]
 mod polynomials;
 
 use std::{cell::OnceCell, rc::Rc, sync::Arc};
 
-use frumious_snark::{
-    ProveError,
-    kzg::{CommitKey, monomial::Powers},
-    plonk::ProvingKey,
-};
+use frumious_snark::{ProveError, kzg::CommitKey};
 use frumious_work::Shard;
 use wasm_bindgen::prelude::*;
 
@@ -25,10 +23,14 @@ use crate::{Curve, host::HostPeers, job::Job, pool::offload, tables};
 #[derive(Default)]
 struct State {
     key: OnceCell<Arc<CommitKey<Curve>>>,
-    plonk: OnceCell<Arc<ProvingKey<Curve>>>,
-    powers: OnceCell<Powers<Curve>>,
-    #[cfg(feature = "bls12-381")]
+    #[cfg(feature = "full")]
+    plonk: OnceCell<Arc<frumious_snark::plonk::ProvingKey<Curve>>>,
+    #[cfg(feature = "full")]
+    powers: OnceCell<frumious_snark::kzg::monomial::Powers<Curve>>,
+    #[cfg(feature = "blobs")]
     blobs: OnceCell<Arc<frumious_blobs::Blobs>>,
+    #[cfg(feature = "blobs")]
+    cells: OnceCell<Arc<frumious_blobs::Cells>>,
 }
 
 fn loaded<T>(cell: &OnceCell<T>) -> &T {
