@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { expectSnarkjsToAccept, onSite, pretendCores, proveAndReport, test } from "../support/browser.mjs";
-import { moody, product, semaphore } from "../support/fixtures.mjs";
+import { fixture, moody, product, semaphore } from "../support/fixtures.mjs";
 
 const circuit = semaphore(16);
 
@@ -79,21 +79,46 @@ test("a key comes in parts, or in a stream too long for memory", async ({ page, 
   for (const result of results) await expectSnarkjsToAccept(circuit, result);
 });
 
-test("a key goes into a Blob, and is streamed where that fails; a witness never goes into one", async ({
-  page,
-  site,
-}) => {
+test("a witness never goes into a Blob, which a browser may write to disk", async ({ page, site }) => {
   await page.goto(await site());
-  const [asked, result] = await page.evaluate(async () => {
-    const paths = [];
-    Response.prototype.blob = function () {
-      paths.push(new URL(this.url).pathname);
-      return Promise.reject(new TypeError("no room"));
-    };
-    return [paths, await globalThis.frumious.groth16.prove("/fixtures/product.zkey", "/fixtures/product.wtns")];
+  const [blobs, result] = await page.evaluate(async () => {
+    const wtns = new Uint8Array(await (await fetch("/fixtures/product.wtns")).arrayBuffer());
+    // A section that readers do not know, which takes the file past what is spooled in memory.
+    const start = new Uint32Array([...new Uint32Array(wtns.slice(0, 12).buffer), 99, 4e7, 0]);
+    start[2]++;
+    const long = new Blob([start, new Uint8Array(4e7), wtns.slice(12)]).stream();
+    const types = [];
+    globalThis.Blob = new Proxy(Blob, {
+      construct: (Real, args) => types.push(args[1]?.type) && new Real(...args),
+    });
+    const proved = await globalThis.frumious.groth16.prove("/fixtures/product.zkey", long);
+    return [types.filter((type) => type !== "text/javascript"), proved];
   });
-  expect(asked).toEqual(["/fixtures/product.zkey"]);
+  expect(blobs).toEqual([]);
   await expectSnarkjsToAccept(product, result);
+});
+
+test("a key that was deployed anew is fetched past a stale HTTP cache", async ({ page, site }) => {
+  let key = readFileSync(fixture("product-other.zkey"));
+  const send = (_, response) => response.setHeader("Cache-Control", "max-age=31536000, immutable").end(key);
+  const url = await site({ routes: { "/key": send } });
+  await page.goto(url);
+  await page.evaluate(async () => void (await (await fetch("/key")).arrayBuffer()));
+  key = readFileSync(product.zkey);
+  const sha256 = { zkey: createHash("sha256").update(key).digest("hex") };
+  const prove = ([{ wasm, input }, sha256]) => globalThis.frumious.prove({ zkey: "/key", wasm }, input, { sha256 });
+  await expectSnarkjsToAccept(product, await page.evaluate(prove, [onSite(product), sha256]));
+});
+
+test("JSON in place of a URL is neither fetched nor echoed", async ({ page, site }) => {
+  await page.goto(await site());
+  const fetched = [];
+  page.on("request", (request) => fetched.push(request.url()));
+  const refusal = await page.evaluate(() =>
+    globalThis.frumious.groth16.prove("/fixtures/product.zkey", '{"secret": 8675309}').catch(String),
+  );
+  expect(refusal).toMatch(/is JSON text/);
+  expect([refusal, ...fetched].join()).not.toContain("8675309");
 });
 
 test("pinned downloads are cached, hashed again, and replaced when corrupt", async ({ page, site }) => {
@@ -118,15 +143,15 @@ test("pinned downloads are cached, hashed again, and replaced when corrupt", asy
       { zkey },
     );
 
-  expect([await load("0".repeat(64)), downloads]).toEqual([["HASH_MISMATCH", 0], 1]);
-  expect([await load(pin), downloads]).toEqual([[2, 1], 2]);
+  expect([await load("0".repeat(64)), downloads]).toEqual([["HASH_MISMATCH", 0], 2]);
+  expect([await load(pin), downloads]).toEqual([[2, 1], 3]);
   await page.reload();
-  expect([await load(pin), downloads]).toEqual([[2, 1], 2]);
+  expect([await load(pin), downloads]).toEqual([[2, 1], 3]);
 
   await page.evaluate(async () => {
     const cache = await caches.open("frumious-v1");
     await cache.put((await cache.keys())[0], new Response("zkey, but not the pinned one"));
   });
-  expect([await load(pin), downloads]).toEqual([[2, 1], 3]);
-  expect([await load(pin), downloads]).toEqual([[2, 1], 3]);
+  expect([await load(pin), downloads]).toEqual([[2, 1], 4]);
+  expect([await load(pin), downloads]).toEqual([[2, 1], 4]);
 });

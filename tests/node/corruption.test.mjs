@@ -2,14 +2,15 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { configure, FrumiousError, groth16, loadProver, runtime, setup, verify, wtns, zKey } from "frumious";
+import { configure, FrumiousError, groth16, loadProver, pack, runtime, setup, verify, wtns, zKey } from "frumious";
 import * as arkworks from "frumious/arkworks";
 import { loadKzg } from "frumious/kzg";
 import * as snarkjs from "snarkjs";
 import { beforeAll, expect, test } from "vitest";
 import { arkworksSetup } from "../support/arkworks.mjs";
-import { fixture, legacy, PLONK, product } from "../support/fixtures.mjs";
-import { cliPath, execute, expectSnarkjsToAccept, proverFor, scratchFolder } from "../support/node.mjs";
+import { fixture, legacy, PLONK, product, R } from "../support/fixtures.mjs";
+import { sectionsOf } from "../support/keys.mjs";
+import { cliPath, execute, expectSnarkjsToAccept, proverFor, scratchFolder, sectionOffset } from "../support/node.mjs";
 
 const MEMORY_BOUND = 256 * 2 ** 20;
 
@@ -30,14 +31,6 @@ function damaged(original) {
     fc.tuple(place, extremes).map(edit((bytes, at, word) => bytes.writeUInt32LE(word, at))),
     place.map((at) => Buffer.concat([original.subarray(0, at), original.subarray(at + 1)])),
   );
-}
-
-function sectionsOf(file) {
-  const sections = [];
-  for (let start = 12; start < file.length; start += sections.at(-1).length) {
-    sections.push(file.subarray(start, start + 12 + file.readUInt32LE(start + 4)));
-  }
-  return sections;
 }
 
 /** `attempt` may be refused, but not by a crash or for want of memory. */
@@ -111,14 +104,45 @@ test("a witness, to export", () =>
     expect(await wtns.exportJson(bytes)).toEqual(await snarkjs.wtns.exportJson(bytes));
   }));
 
-test("a constraint file", () =>
-  survives(readFileSync(product.r1cs), 100, async (r1cs) => {
-    expect(await wtns.check(r1cs, product.wtns)).toBeTypeOf("boolean");
-  }));
+/** The verdict on the product circuit's witness, in plain BigInt arithmetic. */
+async function satisfies(r1cs) {
+  const values = await snarkjs.wtns.exportJson(product.wtns);
+  const rows = r1cs.readUInt32LE(sectionOffset(r1cs, 1) + 60);
+  let offset = sectionOffset(r1cs, 2);
+  const combination = () => {
+    let sum = 0n;
+    for (let terms = r1cs.readUInt32LE((offset += 4) - 4); terms > 0; terms--, offset += 36) {
+      const coefficient = Buffer.from(r1cs.subarray(offset + 4, offset + 36)).reverse();
+      sum += BigInt(`0x${coefficient.toString("hex")}`) * values[r1cs.readUInt32LE(offset)];
+    }
+    return sum;
+  };
+  return Array.from({ length: rows }, () => (combination() * combination() - combination()) % R === 0n).every(Boolean);
+}
+
+test("a constraint file", async () => {
+  const verdicts = new Set();
+  await survives(readFileSync(product.r1cs), 100, async (r1cs) => {
+    const verdict = await wtns.check(r1cs, product.wtns);
+    expect(verdict).toBe(await satisfies(r1cs));
+    verdicts.add(verdict);
+  });
+  expect(verdicts.size).toBe(2);
+});
 
 test("a constraint file, to set up", () =>
   survives(readFileSync(product.r1cs), 40, async (r1cs) => {
-    expect(await zKey.exportVerificationKey(await setup(r1cs))).toMatchObject({ protocol: "groth16" });
+    const prover = await loadProver({ zkey: await setup(r1cs) });
+    const proving = prover.proveWitness(product.wtns, { verify: false });
+    const { proof, publicSignals } = await proving.finally(() => prover.dispose());
+    expect(await snarkjs.groth16.verify(prover.verificationKey, publicSignals, proof)).toBe(await satisfies(r1cs));
+  }));
+
+test("a packed key", async () =>
+  survives(Buffer.from(await (await pack(product.zkey)).arrayBuffer()), 60, async (zkey) => {
+    await (await loadProver({ zkey })).dispose();
+    // Only a word that was overwritten with itself leaves it loadable.
+    expect(zkey.equals(Buffer.from(await (await pack(product.zkey)).arrayBuffer()))).toBe(true);
   }));
 
 test("an arkworks proving key", () => {
@@ -166,7 +190,8 @@ test("any JSON in place of a part of a proof, its signals or its key", async () 
     const fields = path.split(".");
     fields.slice(0, -1).reduce((parent, field) => parent[field], documents)[fields.at(-1)] = value;
     const outcome = await verify(documents.key, documents.publicSignals, documents.proof).catch((error) => error.code);
-    expect([false, "INVALID_PROOF", "INVALID_KEY", "UNSUPPORTED_KEY"]).toContain(outcome);
+    const refusals = fields[0] === "key" ? ["INVALID_KEY", "UNSUPPORTED_KEY"] : ["INVALID_PROOF"];
+    expect([false, ...refusals]).toContain(outcome);
   });
   await fc.assert(property, { seed: 2026, numRuns: 500 });
 });

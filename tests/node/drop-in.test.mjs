@@ -1,8 +1,10 @@
 import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { build } from "esbuild";
 import * as frumious from "frumious";
 import * as snarkjs from "snarkjs";
 import { beforeEach, expect, test, vi } from "vitest";
+import { root } from "../../scripts/lib/shell.mjs";
 import { buses, fixture, legacy, moody, product, Q, R, silent } from "../support/fixtures.mjs";
 import {
   execute,
@@ -156,6 +158,20 @@ test("globalThis.curve_bn128.terminate() works unguarded, and so does a later pr
     return [before[0], after - before[1], (await groth16.fullProve(input, wasm, zkey)).publicSignals];
   };
   expect(await inNewProcess(script, product)).toEqual([false, 0, ["63", "3"]]);
+});
+
+test("a snarkjs whose names are minified away never takes our curve for its own", async () => {
+  const outfile = join(scratchFolder(), "route.cjs");
+  const contents = 'module.exports = require("snarkjs");';
+  const options = { bundle: true, minify: true, platform: "node", logLevel: "error" };
+  await build({ stdin: { contents, resolveDir: root }, outfile, ...options });
+  const script = `const snarkjs = require(${JSON.stringify(outfile)});
+    const { input, wasm, zkey, wtns } = ${JSON.stringify(product)};
+    require("frumious").groth16.fullProve(input, wasm, zkey)
+      .then(() => snarkjs.groth16.prove(zkey, wtns))
+      .then(({ publicSignals }) => console.log(publicSignals[0]))
+      .then(() => process.exit());`;
+  expect(await execute(process.execPath, ["--eval", script])).toEqual({ code: 0, stdout: "63\n", stderr: "" });
 });
 
 test.each(["before", "after"])(

@@ -1,7 +1,7 @@
 import { verify } from "frumious";
 import * as snarkjs from "snarkjs";
 import { beforeAll, expect, test } from "vitest";
-import { buses, product, Q, R } from "../support/fixtures.mjs";
+import { buses, PLONK, product, Q, R } from "../support/fixtures.mjs";
 import { expectRefusal } from "../support/node.mjs";
 
 let key, proof, publicSignals;
@@ -79,6 +79,21 @@ test("names an argument that is not what it should be", async () => {
   await expectRefusal(verify(key, publicSignals, { ...proof, pi_b: proof.pi_a }), "INVALID_PROOF", /pi_b is not a G2/);
   await expectRefusal(verify(key, ["", "3"], proof), "INVALID_PROOF", /entry 0/);
   await expectRefusal(verify(key, [2 ** 60, 3], proof), "INVALID_PROOF", /2\^53/);
+});
+
+test("whatever protocol a proof claims, the outcome is a verdict or INVALID_PROOF", async () => {
+  expect(await verify(key, publicSignals, { ...proof, protocol: "fflonk" })).toBe(true);
+  expect(await verify(key, ["1", "3"], { ...proof, protocol: "fflonk", curve: 7 })).toBe(false);
+  await expectRefusal(verify(key, publicSignals, { protocol: "fflonk", polynomials: {} }), "INVALID_PROOF", /FFLONK/);
+  await expectRefusal(verify(PLONK.product.key(), publicSignals, { protocol: "fflonk" }), "INVALID_PROOF");
+  await expectRefusal(verify(key, ["1".repeat(5000), "3"], proof), "INVALID_PROOF", /longer/);
+});
+
+test("counts the public signals before it reads any", async () => {
+  const unreadable = new Proxy(new Array(1e6), {
+    get: (list, name) => (name === "length" ? list.length : expect.fail()),
+  });
+  expect(await verify(key, unreadable, proof)).toBe(false);
 });
 
 test("refuses a key that is corrupt or foreign", async () => {

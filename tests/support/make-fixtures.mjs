@@ -47,6 +47,9 @@ async function make() {
   }
   await powersOfTau.preparePhase2(at("0.ptau"), at("uncontributed.ptau"));
   await plonk.setup(at("product.r1cs"), at("uncontributed.ptau"), at("uncontributed-plonk.zkey"));
+  await zKey.newZKey(at("product.r1cs"), at("uncontributed.ptau"), at("uncontributed-fresh.zkey"));
+  await zKey.contribute(at("uncontributed-fresh.zkey"), at("uncontributed.zkey"), "test", "not a secret");
+  await zKey.contribute(at("product-fresh.zkey"), at("product-other.zkey"), "test", "not a secret either");
   for (const curve of started) await curve.terminate();
   writeFileSync(at("trusted_setup.txt"), blobSetup());
 

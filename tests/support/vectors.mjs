@@ -4,5 +4,12 @@ import { join } from "node:path";
 import { root } from "../../scripts/lib/shell.mjs";
 
 export const vectors = process.env.FRUMIOUS_VECTORS ?? join(root, "..", "shared", "vectors");
-export const present = existsSync(vectors);
-if (!present) console.warn(`Skipped the public test vectors: there is no folder ${vectors}`);
+export const present = vectors !== "none" && existsSync(vectors);
+
+if (!present && vectors !== "none" && process.env.FRUMIOUS_SKIP_NOTHING) {
+  throw new Error(
+    `There is no folder ${vectors}. Name the public test vectors in FRUMIOUS_VECTORS, or set it to none.`,
+  );
+}
+// A test runner may swallow the console of a file whose tests are all skipped.
+if (!present) process.stderr.write("Skipped the public test vectors: FRUMIOUS_VECTORS names no folder.\n");

@@ -179,10 +179,12 @@ export class EngineSet {
     return first as T;
   }
 
-  dispose(): Promise<void> {
+  /** `farewell` runs once the unfinished calls are rejected, and before the workers end. */
+  async dispose(farewell?: () => Promise<void>): Promise<void> {
     this.#turns.close();
     live.delete(this);
-    return this.workers.end();
+    if (farewell) await farewell();
+    await this.workers.end();
   }
 }
 

@@ -92,21 +92,28 @@ export class ProvingKey {
     if (this.#unread) await this.read(operation);
     return this.#engines.inTurn(
       operation,
-      () => run().catch((error: unknown) => this.#forgetAfter(error)),
+      () =>
+        run().catch(async (error: unknown) => {
+          await this.#forget?.();
+          throw error;
+        }),
       witness.download,
     );
   }
 
   dispose(): Promise<void> {
-    return this.#engines.dispose();
+    return this.#engines.dispose(this.#forget);
   }
 
-  /** A shard that did its part would otherwise keep the witness of a proof that failed. */
-  async #forgetAfter(error: unknown): Promise<never> {
-    if (this.holding.keep === "last proof") {
-      await Operation.run({}, (own) => this.#engines.runOnEach(() => rust.forget(), own)).catch(() => undefined);
-    }
-    throw error;
+  /** Erases the last witness, where that is kept. A shard that did its part keeps even that of a proof that failed. */
+  get #forget(): (() => Promise<void>) | undefined {
+    if (this.holding.keep !== "last proof") return undefined;
+    const forget = (own: Operation) => this.#engines.runOnEach(() => rust.forget(), own);
+    return () =>
+      Operation.run({}, forget).then(
+        () => undefined,
+        () => undefined,
+      );
   }
 
   /**
