@@ -1,8 +1,7 @@
-// Stacked bars of the time that each phase took, all on one scale.
+// Timelines with a lane for each phase, all on one scale.
 
 const PHASE_NAMES = { download: "Download", key: "Load the key", witness: "Witness", proof: "Proof" };
 
-export const totalOf = (phases) => Object.values(phases).reduce((sum, ms) => sum + ms, 0);
 const format = (ms) => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(2)} s`);
 
 export function element(tag, className, ...children) {
@@ -17,26 +16,26 @@ function swatch(phase, ...children) {
   return node;
 }
 
-/** `runs` are `{ label, phases }`, where `phases` maps names to milliseconds. */
+/** `runs` are `{ label, total, phases }`, where `phases` maps names to their start and end, in milliseconds. */
 export function drawChart(container, runs) {
-  const longest = Math.max(...runs.map(({ phases }) => totalOf(phases)));
-  const rows = runs.map(({ label, phases }) => {
+  const longest = Math.max(...runs.map(({ total }) => total));
+  const percent = (ms) => `${(100 * ms) / longest}%`;
+  const rows = runs.map(({ label, total, phases }) => {
     const entries = Object.entries(phases);
-    const segments = entries.map(([phase, ms]) => {
-      const segment = swatch(phase);
-      segment.style.width = `${(100 * ms) / longest}%`;
-      return segment;
+    const lanes = entries.map(([phase, [start, end]]) => {
+      const lane = swatch(phase);
+      Object.assign(lane.style, { marginLeft: percent(start), width: percent(end - start) });
+      return lane;
     });
+    const legend = entries.map(([phase, [start, end]]) =>
+      swatch(phase, `${PHASE_NAMES[phase]} ${format(end - start)}`),
+    );
     return element(
       "div",
       "row",
-      element("div", "row-title", element("span", "", label), element("b", "", format(totalOf(phases)))),
-      element("div", "bar", ...segments),
-      element(
-        "div",
-        "parts quiet",
-        ...entries.map(([phase, ms]) => swatch(phase, `${PHASE_NAMES[phase]} ${format(ms)}`)),
-      ),
+      element("div", "row-title", element("span", "", label), element("b", "", format(total))),
+      element("div", "bar", ...lanes),
+      element("div", "parts quiet", ...legend),
     );
   });
   container.replaceChildren(...rows);

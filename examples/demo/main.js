@@ -1,6 +1,6 @@
-import { loadProver, runtime, verify } from "/frumious/index.browser.js";
+import { loadProver, prove, runtime, verify } from "/frumious/index.browser.js";
 import { semaphoreInput } from "../semaphore-input.mjs";
-import { drawChart, totalOf } from "./chart.js";
+import { drawChart } from "./chart.js";
 import { ownCircuit, watchForFiles } from "./own-files.js";
 
 const SEMAPHORE = {
@@ -10,9 +10,9 @@ const SEMAPHORE = {
 };
 const ACTIVITIES = {
   download: "Downloading",
-  key: "Loading the key",
   witness: "Running the circuit",
   proof: "Proving",
+  key: "Loading the key",
 };
 
 const $ = (id) => document.getElementById(id);
@@ -22,27 +22,28 @@ function say(text, failed = false) {
   $("status").classList.toggle("failed", failed);
 }
 
-/** An `onProgress` that moves the bar, and fills `phases` with the time from the end of one phase to the end of the next. */
-function timeInto(phases) {
-  let start = performance.now();
-  return ({ phase, fraction }) => {
-    $("progress").value = fraction;
-    say(`${ACTIVITIES[phase]}…`);
-    if (fraction < 1) return;
-    phases[phase] = performance.now() - start;
-    start = performance.now();
-  };
+/** Runs `action` with an `onProgress` that moves the bar. Gives its result, its time, and when each phase began and ended. */
+async function timed(action) {
+  const [start, phases, fractions] = [performance.now(), {}, {}];
+  const result = await action(({ phase, fraction }) => {
+    const now = performance.now() - start;
+    if (fractions[phase] !== 1) phases[phase] = [phases[phase]?.[0] ?? now, now];
+    fractions[phase] = fraction;
+    // Phases overlap, so the bar follows the first that is unfinished.
+    const shown = Object.keys(ACTIVITIES).find((each) => fractions[each] < 1) ?? phase;
+    $("progress").value = fractions[shown];
+    say(`${ACTIVITIES[shown]}…`);
+  });
+  return { result, phases, total: performance.now() - start };
 }
 
-/** Proves twice: an app loads its key once, and pays only the second price from then on. */
-async function runFrumious({ zkey, wasm, input }, signal) {
-  const runs = [{}, {}];
-  const onProgress = timeInto(runs[0]);
-  const prover = await loadProver({ zkey, wasm }, { signal, onProgress });
+/** The first proof runs while its key arrives. An app that proves again keeps the key loaded, and pays only the second price. */
+async function runFrumious({ input, ...files }, signal) {
+  const first = await timed((onProgress) => prove(files, input, { signal, onProgress }));
+  const prover = await loadProver(files, { signal });
   try {
-    await prover.prove(input, { signal, onProgress });
-    const result = await prover.prove(input, { signal, onProgress: timeInto(runs[1]) });
-    return { runs, result, valid: await verify(prover.verificationKey, result.publicSignals, result.proof) };
+    const next = await timed((onProgress) => prover.prove(input, { signal, onProgress }));
+    return { runs: [first, next], result: next.result, keyOf: () => prover.verificationKey };
   } finally {
     await prover.dispose();
   }
@@ -64,11 +65,11 @@ function runSnarkjs(circuit, signal) {
 
 function showTimings(runsByProver) {
   const rows = ["first proof", "next proof"].flatMap((which, index) =>
-    Object.entries(runsByProver).map(([name, runs]) => ({ label: `${name}, ${which}`, phases: runs[index] })),
+    Object.entries(runsByProver).map(([name, runs]) => ({ label: `${name}, ${which}`, ...runs[index] })),
   );
   drawChart($("chart"), rows);
   const { frumious, snarkjs } = runsByProver;
-  const ratio = (index) => `${(totalOf(snarkjs[index]) / totalOf(frumious[index])).toFixed(1)}×`;
+  const ratio = (index) => `${(snarkjs[index].total / frumious[index].total).toFixed(1)}×`;
   $("verdict").textContent = snarkjs
     ? `snarkjs took ${ratio(0)} as long for the first proof, and ${ratio(1)} for the next.`
     : "";
@@ -97,11 +98,16 @@ async function run(race) {
   setBusy(true);
   try {
     const circuit = $("own").checked ? await ownCircuit() : SEMAPHORE;
-    const { runs, result, valid } = await runFrumious(circuit, signal);
+    const { runs, result, keyOf } = await runFrumious(circuit, signal);
     showTimings({ frumious: runs });
     showResult(result);
     // One after the other, so that each has every core.
-    if (race) showTimings({ frumious: runs, snarkjs: await runSnarkjs(circuit, signal) });
+    if (race)
+      showTimings({
+        frumious: runs,
+        snarkjs: await runSnarkjs({ ...circuit, protocol: result.proof.protocol }, signal),
+      });
+    const valid = await verify(keyOf(), result.publicSignals, result.proof);
     $("progress").value = 1;
     say(valid ? "The proof is valid." : "The proof is not valid.", !valid);
   } catch (error) {

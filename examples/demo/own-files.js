@@ -16,7 +16,7 @@ export function watchForFiles(onIgnored) {
   function add(files) {
     const ignored = [];
     for (const file of files) {
-      const kind = file.name.split(".").at(-1).toLowerCase();
+      const kind = file.name.split(".").at(-1).toLowerCase().replace("fkey", "zkey");
       if (Object.hasOwn(KINDS, kind)) chosen[kind] = file;
       else ignored.push(file.name);
     }

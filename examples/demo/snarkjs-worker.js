@@ -2,10 +2,11 @@
 /* global importScripts, snarkjs */
 importScripts("/snarkjs/snarkjs.min.js");
 
-async function timed(phases, phase, action) {
+/** One phase follows another. */
+async function timed(run, phase, action) {
   const start = performance.now();
   const result = await action();
-  phases[phase] = performance.now() - start;
+  run.phases[phase] = [run.total, (run.total += performance.now() - start)];
   return result;
 }
 
@@ -13,12 +14,12 @@ const read = async (file) => new Uint8Array(await (typeof file === "string" ? aw
 
 onmessage = async ({ data: circuit }) => {
   try {
-    const runs = [{}, {}];
+    const runs = [0, 1].map(() => ({ phases: {}, total: 0 }));
     const [zkey, wasm] = await timed(runs[0], "download", () => Promise.all([circuit.zkey, circuit.wasm].map(read)));
-    for (const phases of runs) {
+    for (const run of runs) {
       const witness = { type: "mem" };
-      await timed(phases, "witness", () => snarkjs.wtns.calculate(circuit.input, wasm, witness));
-      await timed(phases, "proof", () => snarkjs.groth16.prove(zkey, witness));
+      await timed(run, "witness", () => snarkjs.wtns.calculate(circuit.input, wasm, witness));
+      await timed(run, "proof", () => snarkjs[circuit.protocol].prove(zkey, witness));
     }
     postMessage({ runs });
   } catch (error) {

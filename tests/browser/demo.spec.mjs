@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { serveDemo } from "../../scripts/lib/demo-server.mjs";
 import { expectSnarkjsToAccept } from "../support/browser.mjs";
-import { moody, R, readJson, product, semaphore } from "../support/fixtures.mjs";
+import { moody, PLONK, R, readJson, product, semaphore } from "../support/fixtures.mjs";
 
 let server;
 test.beforeAll(async () => (server = await serveDemo()));
@@ -27,6 +27,9 @@ test("races snarkjs on Semaphore, saves a valid proof, and fits a phone", async 
   await expect(page.getByRole("status")).toHaveText("The proof is valid.");
   await expect(page.locator("#chart .row")).toHaveCount(4);
   await expect(page.locator("#verdict")).toHaveText(/snarkjs took [\d.]+×/);
+  const lane = (phase) => page.locator(`#chart .bar span[style*="--${phase}"]`).first().boundingBox();
+  const [key, proof] = [await lane("key"), await lane("proof")];
+  expect(proof.x).toBeLessThan(key.x + key.width);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 
   const save = async (name) => {
@@ -49,6 +52,13 @@ test("proves the visitor's own files, with big integers exact and names as text"
   await choose(page, product, '{"<img src=x>": 1}');
   await click(page, "Prove");
   await expect(page.getByRole("status")).toContainText('no input signal "<img src=x>"');
+});
+
+test("races a PLONK key too", async ({ page }) => {
+  await choose(page, PLONK.product, JSON.stringify(product.input));
+  await click(page, "Race snarkjs");
+  await expect(page.getByRole("status")).toHaveText("The proof is valid.");
+  await expect(page.locator("#verdict")).toHaveText(/snarkjs took [\d.]+×/);
 });
 
 test("says what a drop still lacks", async ({ page }) => {
