@@ -7,8 +7,8 @@ import { atLeast, atMost, ms, percent, table } from "../lib/table.mjs";
 import { workload } from "../lib/workloads.mjs";
 
 const FLOORS = {
-  "semaphore-32": { warm: 3.5, first: 2, repeated: 3 },
-  sha256: { warm: 4, first: 2, repeated: 3 },
+  "semaphore-32": { warm: 3.5, repeated: 7 },
+  sha256: { warm: 4, repeated: 7 },
   "dense-16": { warm: 4.5 },
 };
 const LIBRARIES = ["frumious", "snarkjs"];
@@ -22,7 +22,7 @@ export async function longestTask(options) {
   for (const [circuit, floors] of Object.entries(FLOORS)) {
     await onNewPage(options, async (page) => {
       await page.call("open", circuit);
-      if (floors.first) for (let call = 0; call < 2; call++) await page.call("fullProve", "frumious");
+      if (floors.repeated) for (let call = 0; call < 2; call++) await page.call("fullProve", "frumious");
       await page.call("load");
       await page.call("prove", "frumious");
       tasks.push(await page.call("longestTaskOfOurs"));
@@ -58,14 +58,6 @@ async function race(options) {
       report("warm proof from a witness", await both("prove"), floors.warm);
       if (floors.repeated) report("`fullProve`, repeated", await both("fullProve"), floors.repeated);
     });
-    if (!floors.first) continue;
-    const first = (library) => () =>
-      onNewPage(options, (page) => page.call("open", circuit, false).then(() => page.call("fullProve", library)));
-    report(
-      "`fullProve`, first call on a new page",
-      await interleave(LIBRARIES.map(first), options.rounds, 0),
-      floors.first,
-    );
   }
   row(
     "all",

@@ -57,7 +57,7 @@ export async function run(options) {
   const tasks = [];
   const sizes = [];
   await withVisitor(async (visit) => {
-    for (const [name, links] of Object.entries(CIRCUITS).filter(([each]) => options.circuits?.includes(each) ?? true)) {
+    for (const [name, links] of Object.entries(CIRCUITS)) {
       const dir = workload(name, options);
       const [input, key] = ["input.json", "verification_key.json"].map((file) =>
         JSON.parse(readFileSync(join(dir, file))),
