@@ -1,4 +1,4 @@
-// node scripts/test.mjs [STAGE...]: runs the named stages, or all but the slow `packaging`.
+// node scripts/test.mjs [STAGE...]: runs the named stages, or all but `smoke` and the slow `packaging`.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, openSync, readdirSync, readFileSync } from "node:fs";
@@ -14,6 +14,9 @@ const packages = (...names) => names.map((name) => `--package=frumious-${name}`)
 const ARITHMETIC = packages("field", "curve", "edwards", "msm", "pmns", "poly", "snark", "formats", "ceremony");
 const DENY_WARNINGS = ["--", "-D", "warnings"];
 
+const FORMATTED = ["ts", "scripts", "tests", "examples", "bench", "*.js"];
+const EXPORTS = join(root, "ts/engine/exports.d.ts");
+
 const NEED_PACKAGE = ["node", "browser", "packaging"];
 
 /** Linking a module takes one core, so the package is built while the earlier stages run. */
@@ -22,7 +25,7 @@ function startBuild() {
   toolchainEnv();
   mkdirSync(join(root, "target"), { recursive: true });
   const log = join(root, "target", "build.log");
-  const output = openSync(log, "w");
+  const [output, exportsBefore] = [openSync(log, "w"), readFileSync(EXPORTS, "utf8")];
   const child = spawn(process.execPath, ["scripts/build.mjs"], { cwd: root, stdio: ["ignore", output, output] });
   const exit = once(child, "exit");
   return {
@@ -31,13 +34,22 @@ function startBuild() {
       if (child.exitCode === null) console.log("Waiting for the build, which writes to target/build.log.");
       const [code] = await exit;
       if (code !== 0) throw new Error(`${readFileSync(log, "utf8")}\nThe build failed.`);
+      if (readFileSync(EXPORTS, "utf8") !== exportsBefore) {
+        throw new Error("ts/engine/exports.d.ts was behind rust/wasm. The build has rewritten it: commit that.");
+      }
     },
   };
 }
 
 const STAGES = {
   types: () => runTool("tsc", []),
+  unit: () => runTool("vitest", ["run", "--project=unit"]),
+  smoke() {
+    run(process.execPath, ["scripts/build.mjs", "--only=basic"]);
+    runTool("vitest", ["run", "--project=node", "node/prove.test", "node/verify.test"]);
+  },
   lint() {
+    runTool("prettier", ["--check", "--log-level=warn", ...FORMATTED]);
     runTool("eslint", ["--max-warnings=0"]);
     // cargo fmt does not follow the modules that `cfg_select!` declares.
     const files = readdirSync(join(root, "rust"), { recursive: true }).filter((name) => name.endsWith(".rs"));
@@ -59,7 +71,7 @@ const STAGES = {
     cargoWith({ NODE_ARGS }, "--simd", "test", ...packages("field"), "--features=kernel-fma", "--test=prime");
   },
   parity: () => run(process.execPath, ["tests/parity/run.mjs"]),
-  node: () => runTool("vitest", ["run"]),
+  node: () => runTool("vitest", ["run", "--project=node"]),
   browser: () => runTool("playwright", ["test", "--project=browser"]),
   packaging: () => runTool("playwright", ["test", "--project=packaging"]),
 };
@@ -70,7 +82,8 @@ await main(async () => {
   if (unknown) throw new Error(`There is no stage "${unknown}". The stages are: ${Object.keys(STAGES).join(", ")}.`);
 
   ensureDependencies();
-  const stages = asked.length > 0 ? asked : Object.keys(STAGES).filter((stage) => stage !== "packaging");
+  const stages =
+    asked.length > 0 ? asked : Object.keys(STAGES).filter((stage) => !["smoke", "packaging"].includes(stage));
   const build = stages.some((name) => NEED_PACKAGE.includes(name)) ? startBuild() : undefined;
   try {
     for (const name of stages) {

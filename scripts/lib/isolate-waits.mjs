@@ -9,7 +9,7 @@ const wait = (address) => (offset) => `
   (memory.atomic.wait32 offset=${offset} (local.get 0) (local.get 1) (local.get 2)))`;
 
 /** Rewrites a module whose addresses have that type, in place. It must be the last step, since inlining would undo it. */
-export function isolateWaits(wasm, address) {
+export function isolateWaits(wasm, { address, hasPool }) {
   const path = `${wasm}.wat`;
   const printed = runTool("wasm-opt", [wasm, "--quiet", "--print-features", "--emit-text", "-o", path], {
     stdio: "pipe",
@@ -19,6 +19,9 @@ export function isolateWaits(wasm, address) {
     offsets.add(offset);
     return `(call $isolated_wait_${offset}`;
   });
+  // Should wasm-opt come to print waits in another way, they would stay where they are.
+  if ((hasPool && offsets.size === 0) || /\(\S*atomic\.wait/.test(text))
+    throw new Error(`The waits of ${wasm} were not found.`);
   const end = text.lastIndexOf("\n)");
   writeFileSync(path, `${text.slice(0, end)}${[...offsets].map(wait(address)).join("")}\n)\n`);
   runTool("wasm-opt", [

@@ -144,7 +144,8 @@ export function buildWasm({
   const cargoArgs = features.map((feature) => `--features=${feature}`);
   (memory64 ? compile64 : compile32)(crateDir, dir, cargoArgs, targetFeatures);
   if (wasmOpt) runTool("wasm-opt", [built.wasm, ...wasmOpt, "-o", built.wasm], { stdio: quietly });
-  isolateWaits(built.wasm, memory64 ? "i64" : "i32");
+  const hasPool = readFileSync(built.glue, "utf8").includes("initThreadPool");
+  isolateWaits(built.wasm, { address: memory64 ? "i64" : "i32", hasPool });
   writeFileSync(stamp, "");
   return built;
 }

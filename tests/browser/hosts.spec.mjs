@@ -38,9 +38,9 @@ test("a page that forbids WebAssembly, or asks for a mode that it cannot have, i
   page,
   site,
 }) => {
-  const attempt = ([files, settings]) => {
+  const attempt = ([{ zkey, wasm }, settings]) => {
     globalThis.frumious.configure(settings);
-    return globalThis.frumious.loadProver(files).catch(({ code, message }) => `${code} ${message}`);
+    return globalThis.frumious.loadProver({ zkey, wasm }).catch(({ code, message }) => `${code} ${message}`);
   };
   await page.goto(await site(withCsp("script-src 'self'; worker-src blob:")));
   expect(await page.evaluate(attempt, [onSite(product), {}])).toMatch(/^UNSUPPORTED_HOST.*wasm-unsafe-eval/s);

@@ -58,10 +58,10 @@ describe.each(MODES)("in $mode mode", (settings) => {
     const corrupt = Buffer.from(key);
     corrupt[sectionOffset(key, 9) + 1e5] ^= 1;
     const url = await serving({
-      "/short": trickling(key.subarray(0, 2e6)),
+      "/short": trickling(key.subarray(0, 1e6)),
       "/nearly": trickling(key.subarray(0, -1)),
       "/broken": (_, response) =>
-        response.setHeader("Content-Length", key.length).write(key.subarray(0, 2e6), () => response.destroy()),
+        response.setHeader("Content-Length", key.length).write(key.subarray(0, 1e6), () => response.destroy()),
       "/corrupt": trickling(corrupt),
     });
     await expectRefusal(proveWith(url("/short")), "INVALID_KEY", /short".*truncated/);
