@@ -18,9 +18,11 @@ import { convertConstant } from "./product";
 const advance = (address: Local, bytes = ELEMENT_BYTES): Code => address.set(i32.add(address, bytes));
 const repeat = (count: Local, ...body: Code[]): Code => whileTrue(count, ...body, count.set(i32.sub(count, 1)));
 
+const BATCH = 6;
+
 /** A loop of `count` steps that are so short that its own work would show. */
-function inBatches(count: Local, step: (i: number) => Code, moveOn: (size: number) => Code): Code {
-  return [8, 1].map((size) => whileTrue(i32.geU(count, size), times(size, step), moveOn(size), advance(count, -size)));
+function inBatches(count: Local, steps: (size: number) => Code): Code {
+  return [BATCH, 1].map((size) => whileTrue(i32.geU(count, size), steps(size), advance(count, -size)));
 }
 
 /** Copies all but the header, which is in `header` before and after. */
@@ -55,11 +57,7 @@ export const copyMany: Routine = {
 export const fill: Routine = {
   params: [TYPE.i32, TYPE.i64, TYPE.i32],
   body: (_, target: Local, value: Local, count: Local) =>
-    inBatches(
-      count,
-      (i) => i64.store(target, value, ELEMENT_BYTES * i),
-      (size) => advance(target, ELEMENT_BYTES * size),
-    ),
+    inBatches(count, (size) => [times(size, (i) => i64.store(target, value, ELEMENT_BYTES * i)), advance(target, ELEMENT_BYTES * size)]),
 };
 
 /**
@@ -69,13 +67,17 @@ export const fill: Routine = {
 export const gather: Routine = {
   params: [TYPE.i32, TYPE.i32, TYPE.i32],
   body(scope, target: Local, list: Local, count: Local) {
-    const [source, header] = [scope.local(TYPE.i32), scope.local()];
-    const step = (i: number) => [
-      [source.set(i32.load(list, 4 * i)), header.set(i64.load(source))],
-      when(i64.eq(header, UNCONVERTED), scope.call(convertConstant, source), header.set(i64.load(source))),
-      i64.store(target, header, ELEMENT_BYTES * i),
-    ];
-    return inBatches(count, step, (size) => [advance(target, ELEMENT_BYTES * size), advance(list, 4 * size)]);
+    const headers = scope.locals(BATCH);
+    return inBatches(count, (size) => {
+      const batch = headers.slice(0, size);
+      const load = batch.map((header, i) => header.set(i64.load(i32.load(list, 4 * i))));
+      const convert = batch.map((_, i) => scope.call(convertConstant, i32.load(list, 4 * i)));
+      return [
+        [load, when(i32.or(...batch.map((header) => i64.eq(header, UNCONVERTED))), convert, load)],
+        batch.map((header, i) => i64.store(target, header, ELEMENT_BYTES * i)),
+        [advance(target, ELEMENT_BYTES * size), advance(list, 4 * size)],
+      ];
+    });
   },
 };
 
