@@ -57,7 +57,10 @@ export const copyMany: Routine = {
 export const fill: Routine = {
   params: [TYPE.i32, TYPE.i64, TYPE.i32],
   body: (_, target: Local, value: Local, count: Local) =>
-    inBatches(count, (size) => [times(size, (i) => i64.store(target, value, ELEMENT_BYTES * i)), advance(target, ELEMENT_BYTES * size)]),
+    inBatches(count, (size) => [
+      times(size, (i) => i64.store(target, value, ELEMENT_BYTES * i)),
+      advance(target, ELEMENT_BYTES * size),
+    ]),
 };
 
 /**
