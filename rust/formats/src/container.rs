@@ -3,10 +3,7 @@
 use std::{fmt::Display, ops::Range};
 
 use frumious_field::{Integer, PrimeField, erase};
-use frumious_snark::{
-    PairingCurve,
-    family::{Bls12_377, Bls12_381, Bn254},
-};
+use frumious_snark::family::CURVES;
 
 use crate::{Code, Error, PIECE, Source, checksums};
 
@@ -331,10 +328,8 @@ pub(crate) fn is_modulus<F: PrimeField>(prime: &[u8]) -> bool {
 
 /// The name of the curve that has this prime as the modulus of its scalars, or else of its coordinates.
 pub(crate) fn curve_with(prime: &[u8], of_scalars: bool) -> Option<&'static str> {
-    fn named<E: PairingCurve>(prime: &[u8], of_scalars: bool) -> Option<&'static str> {
-        if of_scalars { is_modulus::<E::Fr>(prime) } else { is_modulus::<E::Fq>(prime) }.then_some(E::NAME)
-    }
-    [named::<Bn254>, named::<Bls12_381>, named::<Bls12_377>].iter().find_map(|named| named(prime, of_scalars))
+    let is_prime = |words: &[u64]| words.iter().flat_map(|word| word.to_le_bytes()).eq(prime.iter().copied());
+    CURVES.iter().find(|(_, primes)| is_prime(primes[usize::from(of_scalars)])).map(|(name, _)| *name)
 }
 
 /// The refusal of a file whose scalar field is not the reader's.

@@ -55,40 +55,43 @@ pub type FrInt<E> = <<E as PairingCurve>::Fr as PrimeField>::Int;
 /// A scalar at rest.
 pub type FrStored<E> = <<E as PairingCurve>::Fr as Field>::Stored;
 
-/// Declares a [`PairingCurve`] from a module of `frumious_curve` and a crate of arkworks.
-macro_rules! pairing_curve {
-    ($(#[$doc:meta])* $curve:ident, $name:literal, $non_residue:literal, $ours:ident, $ark:ident) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug)]
-        pub struct $curve;
+/// Declares each [`PairingCurve`] from a module of `frumious_curve` and a crate of arkworks.
+macro_rules! pairing_curves {
+    ($($(#[$doc:meta])* $curve:ident, $name:literal, $non_residue:literal, $ours:ident, $ark:ident;)*) => {
+        $(
+            $(#[$doc])*
+            #[derive(Clone, Copy, Debug)]
+            pub struct $curve;
 
-        impl PairingCurve for $curve {
-            const NAME: &str = $name;
-            const NON_RESIDUE: u64 = $non_residue;
+            impl PairingCurve for $curve {
+                const NAME: &str = $name;
+                const NON_RESIDUE: u64 = $non_residue;
 
-            type Fq = frumious_curve::$ours::Fq;
-            type Fr = frumious_curve::$ours::Fr;
-            type G1 = frumious_curve::$ours::G1;
-            type G2 = frumious_curve::$ours::G2;
-            type ArkG1 = $ark::g1::Config;
-            type ArkG2 = $ark::g2::Config;
-            type Pairing = $ark::$curve;
-        }
+                type Fq = frumious_curve::$ours::Fq;
+                type Fr = frumious_curve::$ours::Fr;
+                type G1 = frumious_curve::$ours::G1;
+                type G2 = frumious_curve::$ours::G2;
+                type ArkG1 = $ark::g1::Config;
+                type ArkG2 = $ark::g2::Config;
+                type Pairing = $ark::$curve;
+            }
+        )*
+
+        /// The [name](PairingCurve::NAME) of each curve, and the words of its two primes: that of its coordinates, then
+        /// that of its scalars.
+        pub const CURVES: &[(&str, [&[u64]; 2])] =
+            &[$(($name, [&<$curve as PairingCurve>::Fq::MODULUS.0, &<$curve as PairingCurve>::Fr::MODULUS.0])),*];
     };
 }
 
-pairing_curve!(
+pairing_curves! {
     /// BN254.
-    Bn254, "bn128", 5, bn254, ark_bn254
-);
-pairing_curve!(
+    Bn254, "bn128", 5, bn254, ark_bn254;
     /// BLS12-381.
-    Bls12_381, "bls12381", 5, bls12_381, ark_bls12_381
-);
-pairing_curve!(
+    Bls12_381, "bls12381", 5, bls12_381, ark_bls12_381;
     /// BLS12-377.
-    Bls12_377, "bls12377", 11, bls12_377, ark_bls12_377
-);
+    Bls12_377, "bls12377", 11, bls12_377, ark_bls12_377;
+}
 
 /// An integer as an element of an arkworks prime field, if it is below the modulus.
 pub fn ark_from_integer<A: ark_ff::PrimeField>(integer: &impl Integer) -> Option<A> {

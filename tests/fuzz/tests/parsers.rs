@@ -12,7 +12,9 @@ use frumious_formats::{
     Code, Error,
     arkworks::ArkworksFile,
     ceremony::{Groth16File, PowersFile},
+    describe,
     eip4844::{self, SetupFile},
+    fkey,
     packed::Packed,
     plain,
     ptau::{PtauFile, read_polynomial},
@@ -55,6 +57,13 @@ targets! { |bytes, work|
     wtns_of_any_field, 20000, WTNS => WitnessFile::open(bytes).await?.append_values(&mut Vec::new()).await?;
     r1cs, 12000, R1CS => R1csFile::open(bytes).await?.read::<Fr>(work).await?;
     zkey, 4000, ZKEY => prove(ZkeyFile::open(bytes).await?.read(WHOLE, work).await?, work).await?;
+    packed_key, 3000, packed_key_seed(false) =>
+        prove(ZkeyFile::open(&sealed(bytes)[..]).await?.read(WHOLE, work).await?, work).await?;
+    compressed_key, 1000, packed_key_seed(true) =>
+        ZkeyFile::<Bn254, _>::open(&sealed(bytes)[..]).await?.read(WHOLE, work).await?;
+    key_checksums, 1000, sealed(&packed_key_seed(false)) =>
+        ZkeyFile::<Bn254, _>::open(bytes).await?.read(WHOLE, work).await?;
+    description, 4000, ZKEY => some(describe(bytes).await.curve)?;
     plonk_zkey, 4000, PLONK_ZKEY => plonk_key(PlonkFile::open(bytes).await?, work).await?;
     ptau, 1200, PTAU => powers(PtauFile::open(bytes, None, None).await?, work).await?;
     powers_record, 1200, PTAU => PowersFile::<Bn254, _>::open(bytes).await?.record().await?;
@@ -130,6 +139,19 @@ fn arkworks_seed() -> Vec<u8> {
     let queries = (vec![g; SIGNALS], vec![g; SIGNALS], vec![h; SIGNALS], vec![g; 7], vec![g; SIGNALS - 3]);
     ((g, h, h, h, vec![g; 3]), g, g, queries).serialize_compressed(&mut bytes).unwrap();
     bytes
+}
+
+/// A packed key of one block, without its checksum.
+fn packed_key_seed(compress: bool) -> Vec<u8> {
+    let bytes = std::cell::RefCell::new(Vec::new());
+    let write = async |piece: Vec<u8>| bytes.borrow_mut().extend(piece);
+    block_on(fkey::pack::<Bn254, _>(ZKEY, compress, &write, Control::new(1).work())).unwrap();
+    bytes.take().split_last_chunk::<4>().unwrap().0.to_vec()
+}
+
+/// A block with the right checksum, so that a mutant reaches the readers behind it.
+fn sealed(block: &[u8]) -> Vec<u8> {
+    [block, &xxhash_rust::xxh32::xxh32(block, 0).to_le_bytes()].concat()
 }
 
 fn edwards_seed() -> Vec<u8> {
