@@ -59,7 +59,7 @@ const STAGES = {
     cargo("clippy", ...packages("parity"), "--features=program", ...DENY_WARNINGS);
     cargo("--simd", "clippy", ...ARITHMETIC, ...packages("points"), "--lib", "--tests", ...DENY_WARNINGS);
     cargo("--simd", "clippy", ...packages("counts", "probe", "pmns-bench"), "--lib", ...DENY_WARNINGS);
-    for (const features of ["", "bls12-381", "bls12-377", "edwards", "ceremony", "blobs"]) {
+    for (const features of ["", "verifier", "bls12-381", "bls12-377", "edwards", "ceremony", "blobs"]) {
       cargo("--threads", "clippy", ...packages("wasm"), `--features=${features}`, ...DENY_WARNINGS);
     }
   },

@@ -4,7 +4,7 @@ use frumious_formats::{Code, Error, arkworks, plain};
 
 use wasm_bindgen::prelude::*;
 
-use crate::{Curve, job::to_js, tools::verifier};
+use crate::{Curve, job::to_js, verify::verifier};
 
 /// An `ark_groth16::Proof`.
 #[wasm_bindgen(js_name = arkworksProof)]

@@ -8,11 +8,11 @@ mod arkworks;
 mod bases;
 #[cfg(feature = "ceremony")]
 mod ceremony;
-#[cfg(not(any(feature = "edwards", feature = "ceremony", feature = "blobs")))]
+#[cfg(not(any(feature = "edwards", feature = "ceremony", feature = "blobs", feature = "verifier")))]
 mod describe;
 #[cfg(feature = "bls12-377")]
 mod edwards;
-#[cfg(not(any(feature = "edwards", feature = "ceremony", feature = "blobs")))]
+#[cfg(not(any(feature = "edwards", feature = "ceremony", feature = "blobs", feature = "verifier")))]
 mod groth16;
 #[cfg(any(feature = "full", feature = "edwards"))]
 mod groups;
@@ -23,16 +23,22 @@ mod job;
 // snarkjs makes neither PLONK keys nor powers of tau on BLS12-377.
 #[cfg(any(feature = "blobs", all(feature = "full", not(feature = "bls12-377"))))]
 mod kzg;
-#[cfg(not(feature = "ceremony"))]
+#[cfg(not(any(feature = "ceremony", feature = "verifier")))]
 mod pool;
 #[cfg(feature = "full")]
 mod setup;
 #[cfg(feature = "tables")]
 mod tables;
-#[cfg(all(target_arch = "wasm32", not(any(feature = "edwards", feature = "ceremony", feature = "blobs"))))]
+#[cfg(all(
+    target_arch = "wasm32",
+    not(any(feature = "edwards", feature = "ceremony", feature = "blobs", feature = "verifier"))
+))]
 mod tools;
+#[cfg(all(target_arch = "wasm32", not(any(feature = "edwards", feature = "ceremony", feature = "blobs"))))]
+mod verify;
 
 use wasm_bindgen::prelude::*;
+#[cfg(not(feature = "verifier"))]
 pub use wasm_bindgen_rayon::init_thread_pool;
 
 /// The curve of this module. The 64-bit one has only [`groth16`].
@@ -42,7 +48,7 @@ type Curve = cfg_select! {
     feature = "bls12-377" => { frumious_snark::family::Bls12_377 }
     _ => { frumious_snark::family::Bn254 }
 };
-#[cfg(all(target_arch = "wasm32", not(any(feature = "edwards", feature = "ceremony"))))]
+#[cfg(all(target_arch = "wasm32", not(any(feature = "edwards", feature = "ceremony", feature = "verifier"))))]
 type Fr = <Curve as frumious_snark::PairingCurve>::Fr;
 
 /// The name of the field kernel.

@@ -1,19 +1,12 @@
 //! The jobs that need no loaded key.
 
-use std::cell::RefCell;
-
 use frumious_field::Field;
-use frumious_formats::{Code, Error, PIECE, Source, plain, r1cs::R1csFile, wtns::WitnessFile, zkey::ZkeyFile};
-use frumious_snark::groth16::Verifier;
-use frumious_work::{Control, block_on, heap};
+use frumious_formats::{PIECE, Source, plain, r1cs::R1csFile, wtns::WitnessFile, zkey::ZkeyFile};
+use frumious_work::heap;
 use sha2::{Digest, Sha256};
 use wasm_bindgen::prelude::*;
 
-use crate::{
-    Curve, Fr,
-    host::HostFile,
-    job::{Job, to_js},
-};
+use crate::{Curve, Fr, host::HostFile, job::Job};
 
 /// Gives the verification key of a `.zkey`.
 #[wasm_bindgen(js_name = readVerificationKey)]
@@ -71,38 +64,4 @@ pub fn sha256(file: HostFile) -> Job {
         }
         Ok(hash.finalize().to_vec())
     })
-}
-
-thread_local! {
-    /// The last key that verified, since callers verify many proofs under one.
-    static LAST_KEY: RefCell<Option<(Vec<u8>, Verifier<Curve>)>> = const { RefCell::new(None) };
-}
-
-/// Decodes and checks a verification key.
-pub fn verifier(key: &[u8]) -> Result<Verifier<Curve>, Error> {
-    let corrupt = |cause: String| {
-        Error::new(
-            Code::InvalidKey,
-            format!("The verification key is corrupt: {cause}. Export it from the .zkey again."),
-        )
-    };
-    let key =
-        plain::decode_verifying_key(key).ok_or_else(|| corrupt("a coordinate is at or above the modulus".into()))?;
-    Verifier::new(key)
-        .map_err(|name| corrupt(format!("its point {name} is infinity, off its curve or outside its subgroup")))
-}
-
-/// Whether a proof is valid. Throws only for a bad key.
-#[wasm_bindgen]
-pub fn verify(key: Vec<u8>, public_signals: &[u8], mut proof: &[u8]) -> Result<bool, JsValue> {
-    let verifier = match LAST_KEY.take() {
-        Some((last, verifier)) if last == key => verifier,
-        _ => verifier(&key).map_err(|error| to_js(&error, None))?,
-    };
-    let is_valid = match (plain::decode_integers(public_signals), plain::take_proof(&mut proof), proof.is_empty()) {
-        (Some(public), Some(proof), true) => block_on(verifier.verify(&public, &proof, Control::new(1).work())),
-        _ => false,
-    };
-    LAST_KEY.set(Some((key, verifier)));
-    Ok(is_valid)
 }

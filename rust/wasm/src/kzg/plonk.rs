@@ -2,18 +2,15 @@
 
 use std::sync::Arc;
 
-use frumious_formats::{Code, Error, plain, wtns::WitnessFile, zkey::PlonkFile};
-use frumious_snark::{
-    ProveError,
-    plonk::{Blinders, Verifier},
-};
+use frumious_formats::{plain, wtns::WitnessFile, zkey::PlonkFile};
+use frumious_snark::{ProveError, plonk::Blinders};
 use wasm_bindgen::prelude::*;
 
 use super::{Committer, leader::lead, loaded};
 use crate::{
     Curve,
     host::{HostFile, HostPeers},
-    job::{Job, to_js},
+    job::Job,
 };
 
 #[wasm_bindgen]
@@ -64,16 +61,4 @@ pub fn read_plonk_verification_key(file: HostFile) -> Job {
         let mut file = PlonkFile::<Curve, _>::open(&source).await?;
         Ok(plain::encode_plonk_verifier(&file.read_verifier(job.control.work()).await?))
     })
-}
-
-/// Whether a PLONK proof is valid. Throws only for a bad key.
-#[wasm_bindgen(js_name = verifyPlonk)]
-pub fn verify_plonk(key: &[u8], public_signals: &[u8], proof: &[u8]) -> Result<bool, JsValue> {
-    let key = plain::decode_plonk_key::<Curve>(key).ok_or_else(|| "a number is at or above its modulus".into());
-    let verifier = key.and_then(Verifier::new).map_err(|cause| {
-        let message = format!("The verification key is corrupt: {cause}. Export it from the .zkey again.");
-        to_js(&Error::new(Code::InvalidKey, message), None)
-    })?;
-    let documents = plain::decode_elements(public_signals).zip(plain::decode_plonk_proof(proof));
-    Ok(documents.is_some_and(|(public, proof)| verifier.verify(&public, &proof)))
 }
