@@ -13,6 +13,6 @@ export function ensureDependencies() {
   };
   if (Object.keys(packages[""].devDependencies).every(isInstalled)) return;
   step("Installing the development dependencies");
-  // Without --ignore-scripts, our own `prepare` would start a second build.
+  // Without --ignore-scripts, our own `preprepare` would start a second build.
   run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], { stdio: quietly });
 }

@@ -1,9 +1,10 @@
 // esbuild plugins that put the wasm, its glue and the worker's source inside a bundle. See ts/engine/embedded.d.ts.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import writeFileAtomic from "write-file-atomic";
+import { reorderFunctions } from "./reorder.mjs";
 import { root } from "./shell.mjs";
 
 /** Serves `embedded:NAME` imports from `modules`, a map from names to source code. */
@@ -18,6 +19,25 @@ export function embed(modules) {
       }));
     },
   };
+}
+
+// A host without workers runs the witness service in place, so a bundle has it twice: as code, and as its worker's
+// source. Most of it is generated WebAssembly, which the source therefore borrows from the code.
+
+/** For the worker's bundle. */
+export const takeWitnessCode = {
+  name: "take-witness-code",
+  setup(bundler) {
+    bundler.onLoad({ filter: /[\\/]circuit[\\/]generated\.ts$/ }, () => ({
+      contents: "export const { BODIES, TRANSLATOR, TYPES } = GENERATED;",
+    }));
+  },
+};
+
+export function withWitnessCode(worker) {
+  return `import * as generated from "./ts/witness/circuit/generated.ts";
+    const complete = (worker) => '"use strict";const GENERATED=' + JSON.stringify(generated) + ";" + worker;
+    export default /* @__PURE__ */ complete(${JSON.stringify(worker)});`;
 }
 
 /** Lets bundled CommonJS libraries `require` Node's modules from inside an ES module. */
@@ -35,10 +55,12 @@ export const importRequiredBuiltins = {
 
 /** Zopfli's gzip is a twentieth smaller than zlib's, but takes seconds, so it is kept beside the module. */
 async function smallestGzip(wasm) {
-  const path = `${wasm}.gz`;
+  const path = `${wasm}.smallest.gz`;
   if (!existsSync(path)) {
-    const { gzipAsync } = await import("@gfx/zopfli");
-    await writeFileAtomic(path, await gzipAsync(readFileSync(wasm), { numiterations: 2, blocksplittingmax: 0 }));
+    const [{ gzipAsync }, reordered] = [await import("@gfx/zopfli"), `${wasm}.${process.pid}`];
+    reorderFunctions(wasm, reordered);
+    await writeFileAtomic(path, await gzipAsync(readFileSync(reordered), { numiterations: 2, blocksplittingmax: 0 }));
+    rmSync(reordered);
   }
   return readFileSync(path);
 }
@@ -77,5 +99,5 @@ export async function glueSource({ dir, glue }) {
   });
   return `export const initialPages = ${initialPages};
     export const memory64 = ${bigInt === "n"};
-    export function createGlue(hostStartWorkers) { ${outputFiles[0].text}; return glue; }`;
+    export function createGlue(hostStartWorkers, { TextDecoder, TextEncoder }) { ${outputFiles[0].text}; return glue; }`;
 }

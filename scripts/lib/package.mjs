@@ -1,8 +1,8 @@
 // Bundles ts/ and the wasm into the files that the npm package ships.
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { embed, glueSource, importRequiredBuiltins, wasmSource } from "./embed.mjs";
+import { embed, glueSource, importRequiredBuiltins, takeWitnessCode, wasmSource, withWitnessCode } from "./embed.mjs";
 import { evaluateGenerated } from "./evaluate.mjs";
 import { writeExports } from "./exports.mjs";
 import { thirdPartyNotices } from "./notices.mjs";
@@ -10,7 +10,7 @@ import { buildPoints } from "./points.mjs";
 import { root, step } from "./shell.mjs";
 import { buildWasm, buildWasmInBackground } from "./wasm.mjs";
 
-/** The builds that load on demand, with their cargo features. There is also `wasm64`. */
+/** The builds that load on demand, with their cargo features. There are also `wasm64` and `verifier`. */
 const ON_DEMAND = {
   bn254: ["full"],
   "bls12-381": ["bls12-381"],
@@ -19,6 +19,9 @@ const ON_DEMAND = {
   ceremony: ["ceremony"],
   blobs: ["blobs"],
 };
+
+/** Those that workerd gets besides the basic one. It must upload each that its code names. */
+const IN_WORKERD = ["bn254", "bls12-381"];
 
 const entries = (...names) => Object.fromEntries(names.map((name) => [name, `ts/entries/${name}.ts`]));
 
@@ -40,65 +43,97 @@ const modules = (host) => ({
   chunkNames: `chunk-[hash].${host}`,
 });
 
+/** A script cannot export. Run as a module it has no `this`, and its `var` would be lost. */
+const script = (moduleFile) => ({
+  host: "browser",
+  format: "iife",
+  minify: true,
+  globalName: "frumious",
+  footer: {
+    js: `globalThis.frumious=frumious;this||console.warn("This script only sets the global frumious. To import it, take ${moduleFile}.");`,
+  },
+});
+
+const SANDBOX_LACKS = [
+  "AbortController",
+  "DecompressionStream",
+  "ReadableStream",
+  "TextDecoder",
+  "TextEncoder",
+  "structuredClone",
+];
+
+/** See ts/host/node-globals.ts. */
+const WITH_NODE_GLOBALS = {
+  inject: ["ts/host/node-globals.ts"],
+  define: { fetch: "nodeFetch", ...Object.fromEntries(SANDBOX_LACKS.map((name) => [name, `nodeGlobals.${name}`])) },
+};
+
 const BUNDLES = [
   { ...modules("node"), plugins: [importRequiredBuiltins] },
   { ...modules("browser"), entryPoints: { ...ENTRY_POINTS, ceremony: CEREMONY }, minify: true },
-  { file: "node.cjs", host: "node", format: "cjs", entry: "bundle" },
+  { file: "node.cjs", host: "node", format: "cjs", entry: "bundle", ...WITH_NODE_GLOBALS },
   { file: "cli.cjs", host: "node", format: "cjs", entry: "cli", banner: { js: "#!/usr/bin/env node" } },
-  { file: "frumious.min.js", host: "browser", format: "iife", minify: true, entry: "index", globalName: "frumious" },
+  { file: "frumious.min.js", entry: "index", ...script("index.browser.js") },
+  { file: "index.workerd.js", host: "workerd", format: "esm", minify: true, entry: "index" },
 ];
 
-const buildFile = (name, host) => `engine-${name}.${host === "node" ? "node.cjs" : "browser.js"}`;
+/** These hold the build that only verifies, in place of the basic one. */
+const VERIFYING_BUNDLES = [
+  { file: "verify.browser.js", host: "browser", format: "esm", minify: true, entry: "verify" },
+  { file: "frumious-verify.min.js", entry: "verify", ...script("verify.browser.js") },
+];
+
+const buildFile = (name, host) => `engine-${name}.${host}.${host === "node" ? "cjs" : "js"}`;
 
 /** `entry` names a file of ts/entries. */
-function bundle({ host, entry, plugins = [], ...options }) {
+function bundle({ host, entry, define, plugins = [], ...options }) {
   const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   return build({
     absWorkingDir: root,
     entryPoints: [`ts/entries/${entry}.ts`],
     bundle: true,
     metafile: true,
-    platform: host,
+    platform: host === "node" ? "node" : "browser",
     target: host === "node" ? "node20" : ["es2022", "safari16.4"],
     alias: { "#host": `./ts/host/${host}.ts`, "#thread": `./ts/host/${host}-thread.ts` },
     loader: { ".ejs": "text" },
-    define: { PACKAGE_VERSION: JSON.stringify(version) },
-    plugins: [evaluateGenerated, ...plugins],
+    define: { PACKAGE_VERSION: JSON.stringify(version), ...define },
+    plugins: [...plugins, evaluateGenerated],
     ...options,
   });
 }
 
-async function workerSource(entry, host, sources = {}) {
-  const { outputFiles } = await bundle({
-    host,
-    entry,
-    format: "iife",
-    minify: true,
-    write: false,
-    plugins: [embed(sources)],
-  });
-  return `export default ${JSON.stringify(outputFiles[0].text)};`;
+async function workerCode(entry, host, plugin) {
+  if (host === "workerd") return "";
+  const { outputFiles } = await bundle({ host, entry, format: "iife", minify: true, write: false, plugins: [plugin] });
+  return outputFiles[0].text;
 }
 
-/** The sources of the `embedded:` modules that make up one build, for each host. */
-async function sourcesOf(module, smallest = false) {
-  const [wasm, glue] = [await wasmSource(module, smallest), await glueSource(module)];
-  const forHost = async (host) => ({
+/** The sources of the `embedded:` modules that make up one build, for each host. workerd's import the .wasm file. */
+async function sourcesOf(name, module, smallest = false) {
+  const [packed, glue] = [await wasmSource(module, smallest), await glueSource(module)];
+  const forHost = async (host, wasm) => ({
+    name: `export default "${name}";`,
     wasm,
     glue,
-    "engine-worker": await workerSource("engine-worker", host, { glue }),
+    "engine-worker": `export default ${JSON.stringify(await workerCode("engine-worker", host, embed({ glue })))};`,
   });
-  return { node: await forHost("node"), browser: await forHost("browser") };
+  return {
+    node: await forHost("node", packed),
+    browser: await forHost("browser", packed),
+    workerd: await forHost("workerd", `export { default } from "./engine-${name}.wasm";`),
+  };
 }
 
 /** Users' bundlers follow a literal path. A script tag from another origin must resolve it against its own URL. */
-function onDemandSource(host, format) {
+function onDemandSource(host, format, builtIn) {
   const locate = (path) => (format === "iife" ? `base ? new URL("${path}", base) : "${path}"` : `"${path}"`);
-  const importers = [...Object.keys(ON_DEMAND), "wasm64"].map(
-    (name) => `"${name}": () => import(${locate(`./${buildFile(name, host)}`)})`,
-  );
+  const importers = (host === "workerd" ? IN_WORKERD : [...Object.keys(ON_DEMAND), "wasm64"])
+    .filter((name) => !builtIn.includes(name))
+    .map((name) => `"${name}": async () => import(${locate(`./${buildFile(name, host)}`)})`);
   const base = format === "iife" ? "const base = globalThis.document?.currentScript?.src;" : "";
-  return `${base} export default { ${importers.join(", ")} };`;
+  return `${base} export const builtIn = ${JSON.stringify(builtIn)}, importers = { ${importers.join(", ")} };`;
 }
 
 /** A script has no chunks, so it borrows that of the ES modules. */
@@ -109,18 +144,42 @@ function ceremonySource(format) {
 }
 
 async function writeOnDemand(outDir, name, module) {
-  for (const [host, sources] of Object.entries(await sourcesOf(module))) {
-    const options = {
+  const sources = await sourcesOf(name, module);
+  const hosts = ["node", "browser", ...(IN_WORKERD.includes(name) ? ["workerd"] : [])];
+  if (hosts.includes("workerd")) copyFileSync(module.wasm, join(outDir, `engine-${name}.wasm`));
+  for (const host of hosts) {
+    await bundle({
       host,
-      entryPoints: ["ts/engine/build.ts"],
+      entry: "engine",
+      format: host === "workerd" ? "esm" : "iife",
       minify: true,
       outfile: join(outDir, buildFile(name, host)),
-      plugins: [embed(sources)],
-    };
-    // Importing CommonJS gives `module.exports` as the default, from Node and from every bundler.
-    const commonJs = { format: "cjs", footer: { js: "module.exports = module.exports.default;" } };
-    await bundle({ ...options, ...(host === "node" ? commonJs : { format: "esm" }) });
+      external: ["./engine-*.wasm"],
+      plugins: [embed(sources[host])],
+    });
   }
+}
+
+/** `sources` are those of the build inside these bundles, and `builtIn` names the builds that it serves for. */
+function writeBundles(outDir, bundles, sources, builtIn) {
+  return Promise.all(
+    bundles.map(async ({ file, plugins = [], ...options }) => {
+      const { host, format } = options;
+      const others = {
+        "on-demand": onDemandSource(host, format, builtIn),
+        ceremony: ceremonySource(format),
+        "witness-worker": withWitnessCode(await workerCode("witness-worker", host, takeWitnessCode)),
+      };
+      return bundle({
+        ...options,
+        ...(file ? { outfile: join(outDir, file) } : { outdir: outDir }),
+        external: ["./engine-*.js", "./engine-*.cjs", "./engine-*.wasm"],
+        // Jest cannot `import()` from CommonJS.
+        supported: { "dynamic-import": format !== "cjs" },
+        plugins: [embed({ ...sources[host], ...others }), ...plugins],
+      });
+    }),
+  );
 }
 
 /** For each entry point, the small file that picks its names from the CommonJS bundle. See ts/entries/bundle.ts. */
@@ -144,19 +203,20 @@ async function writeCurves(outDir) {
 }
 
 async function writeDeclarations(outDir) {
-  const entryPoints = { ...ENTRY_POINTS, ...CURVE_ENTRY_POINTS };
+  const entryPoints = { ...ENTRY_POINTS, ...CURVE_ENTRY_POINTS, ...entries("verify") };
   const { generateDtsBundle } = await import("dts-bundle-generator");
   const output = { noBanner: true, exportReferencedTypes: false };
-  const entries = Object.values(entryPoints).map((entry) => ({ filePath: join(root, entry), output }));
-  const declarations = generateDtsBundle(entries, { preferredConfigPath: join(root, "tsconfig.json") });
+  const files = Object.values(entryPoints).map((entry) => ({ filePath: join(root, entry), output }));
+  const declarations = generateDtsBundle(files, { preferredConfigPath: join(root, "tsconfig.json") });
   for (const [index, name] of Object.keys(entryPoints).entries()) {
     for (const kind of ["d.ts", "d.cts"]) writeFileSync(join(outDir, `${name}.${kind}`), declarations[index]);
   }
+  writeFileSync(join(outDir, "engines.d.ts"), "export {};\n");
 }
 
 /**
  * Builds the package's files into `outDir`. `features`, `targetFeatures` and `wasmOpt` go to `buildWasm`.
- * `module`, an earlier result of it, is used as the basic build, and `onDemand` maps the others' names to theirs;
+ * `module`, an earlier result of it, is used as the basic build, `verifier` as that one, and `onDemand` maps the others' names to theirs;
  * with `module` alone the others are left out, and with `only` all but those that it names. `codeOnly` leaves out the types and the
  * notices, and compresses the basic build quickly in place of well.
  */
@@ -165,6 +225,7 @@ export async function buildPackage({
   codeOnly = false,
   module,
   onDemand,
+  verifier,
   only,
   features = [],
   ...wasmOptions
@@ -181,30 +242,18 @@ export async function buildPackage({
     onDemand.wasm64 = await building;
   }
   const basic = module ?? buildWith([]);
+  if (buildsAll || only?.includes("verifier")) verifier = buildWith(["verifier"]);
   step("Bundling");
   if (buildsAll || only) writeExports([basic, ...Object.values(onDemand)], { areAll: buildsAll });
-  const sources = await sourcesOf(basic, !codeOnly);
+  const sources = await sourcesOf("basic", basic, !codeOnly);
 
   mkdirSync(outDir, { recursive: true });
   for (const name of readdirSync(outDir)) if (name.startsWith("chunk-")) rmSync(join(outDir, name));
-  const results = await Promise.all(
-    BUNDLES.map(async ({ file, plugins = [], ...options }) => {
-      const { host, format } = options;
-      const others = {
-        "on-demand": onDemandSource(host, format),
-        ceremony: ceremonySource(format),
-        "witness-worker": await workerSource("witness-worker", host),
-      };
-      return bundle({
-        ...options,
-        ...(file ? { outfile: join(outDir, file) } : { outdir: outDir }),
-        external: ["./engine-*.browser.js", "./engine-*.node.cjs"],
-        // Jest cannot `import()` from CommonJS.
-        supported: { "dynamic-import": format !== "cjs" },
-        plugins: [embed({ ...sources[host], ...others }), ...plugins],
-      });
-    }),
-  );
+  const results = await writeBundles(outDir, BUNDLES, sources, ["basic"]);
+  copyFileSync(basic.wasm, join(outDir, "engine-basic.wasm"));
+  if (verifier) {
+    await writeBundles(outDir, VERIFYING_BUNDLES, await sourcesOf("verifier", verifier, !codeOnly), ["basic", "bn254"]);
+  }
   for (const [name, built] of Object.entries(onDemand ?? {})) await writeOnDemand(outDir, name, built);
   writeCommonJsEntryPoints(outDir, results[0].metafile);
   if (onDemand?.edwards) await writeCurves(outDir);

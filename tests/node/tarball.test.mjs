@@ -9,7 +9,7 @@ import { cargo } from "../../scripts/lib/toolchain.mjs";
 import { createApp } from "../support/apps.mjs";
 import { FIXED_BLINDERS_MARK } from "../support/blinders.mjs";
 import { fixture, product, readJson } from "../support/fixtures.mjs";
-import { execute, expectSnarkjsToAccept } from "../support/node.mjs";
+import { execute, expectSnarkjsToAccept, sectionOffset } from "../support/node.mjs";
 
 const { input, wasm, zkey } = product;
 // The sum needs a build that loads on demand.
@@ -22,6 +22,24 @@ const TYPED = `import { groth16, loadProver, wtns, verify, FrumiousError, type G
   import { loadCurve } from "frumious/bandersnatch";
   import { loadCurve as loadJubjub } from "frumious/jubjub";
   import { loadBlobKzg } from "frumious/kzg";
+  import { groth16 as verifier } from "frumious/verify";
+  import "frumious/engines/bn254";
+  import type { CircuitSignals, ErrorCode, FflonkProof, NumericString, Phase, PlonkProof, Progress, ProofResult, PublicSignals,
+    R1CSInfoType, SignalValueType, ZKArtifact } from "frumious";
+  export type All = [FflonkProof["evaluations"]["t1w"], NumericString, PlonkProof, PublicSignals, R1CSInfoType["nVars"], ZKArtifact];
+  interface Corner { x: bigint; y: string }
+  interface Inputs { path: readonly number[]; corners: Corner[]; hint?: SignalValueType }
+  export async function fromInterface<T extends CircuitSignals>(input: Inputs, other: T, prover: Prover, { phase }: Progress) {
+    const { proof }: ProofResult = await groth16.fullProve(input, "c.wasm", "c.zkey", undefined, {}, { verify: false });
+    await Promise.all([prover.prove(input), prover.prove(other), wtns.calculate(input, "c.wasm", "c.wtns")]);
+    await Promise.all([verifier.verify({}, [1n], proof), verify(prover.verificationKey, [1n, "2"], proof)]);
+    // @ts-expect-error A signal is never null.
+    await prover.prove({ corner: { x: null } });
+    // @ts-expect-error There is no such phase.
+    const phases: Phase[] = [phase, "typo"];
+    // @ts-expect-error There is no such code.
+    const wrongCode: ErrorCode = "TYPO";
+  }
   export async function main(): Promise<boolean> {
     const witness = { type: "mem" };
     await wtns.calculate({ a: 1n, b: [["2"]], p: { x: true } }, "c.wasm", witness);
@@ -57,18 +75,22 @@ test("it holds only the build, the gadget, the templates, the manual and the lic
     /^(dist\/[^/]+|circuits\/.+\.circom|templates\/\w+\.sol\.ejs|docs\/[^/]+\.(md|svg)|README\.md|LICENSE-(MIT|APACHE)|package\.json)$/;
   expect(app.packedFiles.filter((path) => !allowed.test(path))).toEqual([]);
   expect(readdirSync(join(app.folder, "node_modules")).filter((name) => !name.startsWith("."))).toEqual(["frumious"]);
-  expect(Object.keys(readJson(installed("package.json")).scripts).filter((name) => /install/.test(name))).toEqual([]);
+  expect(
+    Object.keys(readJson(installed("package.json")).scripts).filter((name) => /install|^prepare$/.test(name)),
+  ).toEqual([]);
   const notices = readFileSync(installed("dist", "THIRD-PARTY-NOTICES.txt"), "utf8");
   for (const name of ["lossless-json", "signal-exit", "rayon", "wasm-bindgen"]) expect(notices).toContain(`\n${name} `);
   expect(notices).not.toMatch(/GPL/);
 });
 
-test("a page downloads at most 250 KB, with no eval and no path of the build machine", () => {
-  for (const name of ["frumious.min.js"]) {
+test("a page downloads under 275 KB, or 148 to verify, with no eval and no path of the build machine", () => {
+  for (const [name, limit] of Object.entries({ "frumious.min.js": 275_000, "frumious-verify.min.js": 148_000 })) {
     const code = readFileSync(installed("dist", name), "utf8");
-    expect(gzipSync(code).length).toBeLessThan(250_000);
+    expect(gzipSync(code).length).toBeLessThan(limit);
     // wasm-bindgen's glue describes a function with a template string that begins "Function(".
     expect(code).not.toMatch(/\beval\(|(?<!`)\bFunction\(/);
+    // Babel makes `**` into Math.pow, which throws for a bigint.
+    expect(code).not.toMatch(/(\dn|BigInt\([^()]*\))\*\*|\*\*(\d+n|BigInt)/);
     const [module] = embeddedModules(code);
     for (const folder of [root, `${homedir()}/`])
       expect([code, module].some((text) => text.includes(folder))).toBe(false);
@@ -105,6 +127,18 @@ test.each(["prove.mjs", "prove.cjs"])("%s proves, and so does a server bundle of
     outfile,
   });
   await expectSnarkjsToAccept(product, JSON.parse(app.run(process.execPath, outfile)));
+});
+
+test("the drop-in gives the invalid proof of a forged witness only with `verify: false`", () => {
+  const script = `import { readFileSync } from "node:fs";
+    import { groth16 } from "frumious";
+    import { verify } from "frumious/verify";
+    const [zkey, forged] = [${JSON.stringify(zkey)}, readFileSync(${JSON.stringify(product.wtns)})];
+    forged[${sectionOffset(readFileSync(product.wtns), 2) + 32}] ^= 1;
+    const { proof, publicSignals } = await groth16.prove(zkey, forged, undefined, { verify: false });
+    const valid = await verify(${JSON.stringify(product.key())}, publicSignals.map(BigInt), proof);
+    console.log(valid, await groth16.prove(zkey, forged).catch(({ code }) => code));`;
+  expect(app.run(process.execPath, "--input-type=module", "--eval", script)).toBe("false PROOF_FAILED\n");
 });
 
 test("its command proves", async () => {

@@ -6,6 +6,18 @@ export type Source = string | URL | Uint8Array | ArrayBuffer | Blob | Response |
 /** The value of an input signal: a whole number in any notation, an array, or the fields of a bus. */
 export type Signal = string | number | bigint | boolean | Signal[] | { [field: string]: Signal };
 
+type Checked<T> = T extends Signal
+  ? T
+  : T extends symbol | null | undefined | ((...args: never[]) => unknown)
+    ? never
+    : { [Field in keyof T]: Checked<T[Field]> };
+
+/** A circuit's input. `T` admits an `interface`, which has no index signature, and arrays that are `readonly`. */
+export type Input<T extends object = never> = Record<string, Signal> | (T & Checked<T>);
+
+/** Public signals, as a verifier takes them. */
+export type Numbers = readonly (string | number | bigint)[];
+
 /** A Groth16 proof, as snarkjs writes it. Points are `[x, y, z]` in decimal; a G2 coordinate is `[c0, c1]`. */
 export interface Proof {
   pi_a: string[];

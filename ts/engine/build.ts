@@ -2,14 +2,15 @@
 import worker from "embedded:engine-worker";
 import * as glue from "embedded:glue";
 import wasm from "embedded:wasm";
+import type { PackedModule } from "../host/contract";
 import type { Glue } from "./instance";
 
 export interface Build {
-  /** The module: gzip, then base64. */
-  wasm: string;
+  wasm: PackedModule;
   glue: Glue;
   /** The source of a worker that has this glue. */
   worker: string;
 }
 
-export default { glue, wasm, worker } satisfies Build;
+const build: Build = { glue, wasm, worker };
+export default build;

@@ -1,10 +1,11 @@
 import { host } from "#host";
-import onDemand from "embedded:on-demand";
+import { builtIn, importers } from "embedded:on-demand";
 import type { CurveId } from "../base/curves";
 import { causeOf, refusal } from "../base/errors";
 import { forLater } from "../base/promises";
 import type { Program } from "../rpc/messages";
 import basic, { type Build } from "./build";
+import { registry } from "./registry";
 import { EngineService } from "./service";
 
 /**
@@ -25,16 +26,18 @@ export function provingBuild({ id }: { id: CurveId }): BuildName {
   return id === "bn254" ? "basic" : id;
 }
 
-async function fetchBuild(name: Exclude<BuildName, "basic">): Promise<Build> {
-  try {
-    return (await onDemand[name]()).default;
-  } catch (error) {
-    throw refusal(
-      "READ_FAILED",
-      `The package's module for ${name} cannot be loaded (${causeOf(error)}). Serve all of dist/ together, ` +
-        "with CORS headers across origins. A service worker can load no such module.",
-    );
-  }
+async function fetchBuild(name: BuildName): Promise<Build> {
+  const importer = importers[name];
+  if (!importer) throw refusal("UNSUPPORTED_HOST", `The package has no module for ${name} on this host. Use Node.`);
+  const cause = await importer().then(() => "it is of another version", causeOf);
+  const build = registry()[name];
+  if (build) return build;
+  throw refusal(
+    "READ_FAILED",
+    `The package's module for ${name} cannot be loaded (${cause}). Serve all of dist/ together, with CORS headers ` +
+      `across origins. A service worker must load it at its start: import "frumious/engines/${name}", or ` +
+      `importScripts of engine-${name}.browser.js.`,
+  );
 }
 
 async function compile(name: BuildName, { wasm }: Build): Promise<WebAssembly.Module> {
@@ -52,7 +55,7 @@ async function compile(name: BuildName, { wasm }: Build): Promise<WebAssembly.Mo
 
 /** Does not wait for the module to compile, so that workers start meanwhile. */
 export async function loadBuild(name: BuildName): Promise<LoadedBuild> {
-  const build = name === "basic" ? basic : await fetchBuild(name);
+  const build = builtIn.includes(name) ? basic : (loaded.get(name) ?? (await fetchBuild(name)));
   const result = loaded.get(name) ?? {
     ...build,
     source: build.worker,

@@ -1,7 +1,7 @@
 // What scripts/lib/package.mjs puts inside each bundle, so that nothing has to be found at run time.
 
 declare module "embedded:wasm" {
-  const packed: string;
+  const packed: import("../host/contract").PackedModule;
   export default packed;
 }
 
@@ -28,9 +28,16 @@ declare module "embedded:points" {
 }
 
 declare module "embedded:on-demand" {
-  type Name = Exclude<import("./builds").BuildName, "basic">;
-  const importers: Record<Name, () => Promise<{ default: import("./build").Build }>>;
-  export default importers;
+  type Name = import("./builds").BuildName;
+  /** The builds for which this bundle's own module serves. */
+  export const builtIn: Name[];
+  /** Each puts its build into the registry. workerd lacks some. */
+  export const importers: Partial<Record<Name, () => Promise<unknown>>>;
+}
+
+declare module "embedded:name" {
+  const name: import("./builds").BuildName;
+  export default name;
 }
 
 declare const PACKAGE_VERSION: string;

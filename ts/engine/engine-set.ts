@@ -12,6 +12,7 @@ import { WorkerGroup } from "../rpc/worker-group";
 import { type BuildName, loadBuild, type LoadedBuild } from "./builds";
 import { type Engine, type OnProgress, runOn, runOnEach } from "./engine";
 import type { Description } from "./exports";
+import { NO_MEMORY } from "./instance";
 import { checkMemory64, MAX_BYTES } from "./memory64";
 import { enginesRunInPlace, type Plan, plansFor, SINGLE } from "./plan";
 import { type Request, rust } from "./requests";
@@ -114,6 +115,9 @@ export class EngineSet {
           ? WorkerGroup.startOne(build, group.inPlace, open)
           : WorkerGroup.start(build, group, open));
       } catch (error) {
+        if (hasCode(error, "OUT_OF_MEMORY") && error.message === NO_MEMORY && EngineSet.latest()) {
+          throw refusal(error.code, `${NO_MEMORY} Or dispose of the provers that are not in use.`);
+        }
         if (!hasCode(error, "WORKER_FAILED") || plan === SINGLE) throw error;
         failure = "its workers could not be started.";
         continue;

@@ -5,6 +5,11 @@ import type { Exports } from "./requests";
 
 const PAGE_BYTES = 2 ** 16;
 
+/** V8 surrounds each memory with guard pages, whatever its size. */
+export const NO_MEMORY =
+  "The host refused a WebAssembly memory, which takes up to 10 GiB of address space. If that is limited, as by " +
+  "`ulimit -v`, raise the limit, or run Node with --disable-wasm-trap-handler.";
+
 /** Of all the builds together: each has only some of the exports. */
 export type Binding = Exports & {
   initSync(options: { module: WebAssembly.Module; memory: WebAssembly.Memory }): unknown;
@@ -16,8 +21,8 @@ export interface Glue {
   /** The least memory that the module accepts. */
   initialPages: number;
   memory64: boolean;
-  /** wasm-bindgen's glue, for one instance. */
-  createGlue: (startWorkers: StartWorkers) => Binding;
+  /** wasm-bindgen's glue, for one instance. A test's sandbox may lack the codecs as globals. */
+  createGlue: (startWorkers: StartWorkers, codecs: Pick<typeof globalThis, "TextDecoder" | "TextEncoder">) => Binding;
 }
 
 /** iOS refuses a large maximum, even though none of it is used yet. */
@@ -37,7 +42,7 @@ export function createMemory({ initialPages, memory64 }: Glue, maxBytes: number)
       }
     }
   }
-  throw refusal("OUT_OF_MEMORY", "The host has no memory for another prover. Dispose of those that are not in use.");
+  throw refusal("OUT_OF_MEMORY", NO_MEMORY);
 }
 
 export function instantiate(
@@ -46,7 +51,7 @@ export function instantiate(
   memory: WebAssembly.Memory,
   startWorkers: StartWorkers = () => undefined,
 ): Binding {
-  const binding = glue.createGlue(startWorkers);
+  const binding = glue.createGlue(startWorkers, { TextDecoder, TextEncoder });
   binding.initSync({ module, memory });
   return binding;
 }

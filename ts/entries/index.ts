@@ -7,6 +7,7 @@ export { type ErrorCode, FrumiousError } from "../base/errors";
 export type { CallOptions, Phase, Progress } from "../base/operation";
 export { type Configuration, configure, type Mode } from "../base/settings";
 export type {
+  Input,
   PlonkProof,
   PlonkVerificationKey,
   Proof,
@@ -26,7 +27,17 @@ export { verify } from "../prover/verify";
 export { powersOfTau, r1cs } from "../snarkjs/ceremony";
 export { curves } from "../snarkjs/curves";
 export { groth16, plonk } from "../snarkjs/protocols";
-export type { CircuitSignals, Groth16Proof, PublicSignals, ZKArtifact } from "../snarkjs/types";
+export type {
+  CircuitSignals,
+  FflonkProof,
+  Groth16Proof,
+  NumericString,
+  ProverOptions,
+  PublicSignals,
+  R1CSInfoType,
+  SignalValueType,
+  ZKArtifact,
+} from "../snarkjs/types";
 export { fflonk } from "../snarkjs/unsupported";
 export { wtns } from "../snarkjs/wtns";
 export { zKey } from "../snarkjs/zkey";

@@ -45,7 +45,7 @@ export const host: Host = {
   downloads,
 
   async compile(packed) {
-    const stream = decoded(packed).pipeThrough(new DecompressionStream("gzip"));
+    const stream = decoded(packed as string).pipeThrough(new DecompressionStream("gzip"));
     return WebAssembly.compile(await new Response(stream).arrayBuffer());
   },
 

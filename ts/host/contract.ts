@@ -1,5 +1,8 @@
-// All that differs between hosts. The build points `#host` at node.ts or browser.ts, and `#thread` at their
-// *-thread.ts, which is all that a worker needs.
+// All that differs between hosts. The build points `#host` at node.ts, browser.ts or workerd.ts, and `#thread`
+// at their *-thread.ts, which is all that a worker needs.
+
+/** Gzip, then base64; or, for a host that compiles nothing at run time, an imported module. */
+export type PackedModule = string | WebAssembly.Module;
 
 export interface Host {
   cores(): number;
@@ -7,8 +10,7 @@ export interface Host {
   canShareMemory(): boolean;
   /** May throw, or report a failure later, where workers are forbidden. */
   spawnWorker(source: string, events: LinkEvents): Link;
-  /** Takes the module as gzip, then base64. */
-  compile(packed: string): Promise<WebAssembly.Module>;
+  compile(packed: PackedModule): Promise<WebAssembly.Module>;
   /** Somewhere outside this thread's heap for the pieces of a large download. */
   createOverflow(): Promise<Overflow>;
   /** Reads `bytes` before it returns. A page on plain http has none. */

@@ -16,7 +16,7 @@ export const host: Host = {
   files: { open: openPath, inspect: inspectOutput, create: createOutputs },
 
   compile: async (packed) =>
-    WebAssembly.compile(await promisify(gunzip)(Buffer.from(packed, "base64"), { chunkSize: 2 ** 20 })),
+    WebAssembly.compile(await promisify(gunzip)(Buffer.from(packed as string, "base64"), { chunkSize: 2 ** 20 })),
 
   spawnWorker(source, events) {
     // The parent's flags, such as --input-type or a TypeScript loader, would break or slow the worker.

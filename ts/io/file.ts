@@ -25,6 +25,17 @@ export function unreadable(name: string, cause: unknown): FrumiousError {
   return cause instanceof FrumiousError ? cause : refusal("READ_FAILED", `${name} cannot be read: ${causeOf(cause)}.`);
 }
 
+/** jsdom's Blob gives its bytes to a FileReader alone. */
+function bufferOf(blob: Blob): Promise<ArrayBuffer> {
+  if ("arrayBuffer" in (blob as object)) return blob.arrayBuffer();
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as ArrayBuffer);
+    reader.onerror = () => reject(new Error(reader.error?.message));
+    reader.readAsArrayBuffer(blob);
+  });
+}
+
 export function randomAccessTo(content: RandomAccess | Uint8Array | Blob): RandomAccess {
   if (ArrayBuffer.isView(content)) {
     const size = content.length;
@@ -44,7 +55,7 @@ export function randomAccessTo(content: RandomAccess | Uint8Array | Blob): Rando
       // Each piece arrives in a task of its own.
       for (let start = 0; start < target.length; start += MIB) {
         const piece = content.slice(offset + start, offset + Math.min(start + MIB, target.length));
-        target.set(new Uint8Array(await piece.arrayBuffer()), start);
+        target.set(new Uint8Array(await bufferOf(piece)), start);
       }
     },
   };

@@ -29,11 +29,8 @@ function classify(source: unknown, { title }: Role): Part {
   }
   if (classOf(source).endsWith("ArrayBuffer")) return { kind: "bytes", value: new Uint8Array(source as ArrayBuffer) };
   if (hasMethod(source, "getReader")) return { kind: "stream", value: source as ReadableStream<Uint8Array> };
-  if (hasMethod(source, "arrayBuffer")) {
-    return hasMethod(source, "slice")
-      ? { kind: "blob", value: source as Blob }
-      : { kind: "response", value: source as Response };
-  }
+  if (hasMethod(source, "slice") && "size" in (source as object)) return { kind: "blob", value: source as Blob };
+  if (hasMethod(source, "arrayBuffer")) return { kind: "response", value: source as Response };
   const problem = source === undefined ? "is missing" : `is of type ${classOf(source)}`;
   const remedy = hasMethod(source, "then")
     ? "Await it first."

@@ -3,7 +3,7 @@ import { refusal } from "../base/errors";
 import type { Operation } from "../base/operation";
 import { ANYTHING, BOOLEAN, checkOptions, publicCall } from "../base/options";
 import { currentSettings } from "../base/settings";
-import type { ProofResult, Protocol, Signal, Source } from "../base/types";
+import type { Input, ProofResult, Protocol, Source } from "../base/types";
 import { CIRCUIT, KEY } from "../io/roles";
 import type { Calculation } from "../witness/calculator";
 import { flattenInput } from "../witness/input";
@@ -54,9 +54,9 @@ export function proveOnce(
  * Runs the circuit on `input` and proves the result, while the key arrives. It never holds the whole key, and keeps
  * nothing: for more than one proof, use `loadProver`.
  */
-export function prove<P extends Protocol = "groth16">(
+export function prove<P extends Protocol = "groth16", T extends object = object>(
   files: { zkey: Source; wasm: Source },
-  input: Record<string, Signal>,
+  input: Input<T>,
   options: FileOptions & ProveOptions = {},
 ): Promise<ProofResult<P>> {
   return publicCall("prove", options, { ...FILE_RULES, verify: BOOLEAN }, (operation) => {

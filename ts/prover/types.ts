@@ -1,5 +1,5 @@
 import type { CallOptions } from "../base/operation";
-import type { ProofResult, Protocol, Signal, Source, VerificationKeyOf } from "../base/types";
+import type { Input, ProofResult, Protocol, Source, VerificationKeyOf } from "../base/types";
 
 export interface Files {
   /** The proving key: a `.zkey` or a packed key. */
@@ -37,7 +37,7 @@ export interface Prover<P extends Protocol = "groth16"> {
   /** Whether the circuit's arithmetic was recognised and replaced, or it runs as it is; `null` without a circuit. */
   readonly witnessPath: "rewritten" | "original" | null;
   /** Runs the circuit on `input` and proves the result. Needs the circuit's `wasm`. */
-  prove(input: Record<string, Signal>, options?: ProveOptions): Promise<ProofResult<P>>;
+  prove<T extends object>(input: Input<T>, options?: ProveOptions): Promise<ProofResult<P>>;
   proveWitness(wtns: Source, options?: ProveOptions): Promise<ProofResult<P>>;
   /** Ends the workers and frees their memory. Unfinished calls reject. */
   dispose(): Promise<void>;

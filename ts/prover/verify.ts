@@ -1,6 +1,6 @@
 import { hasCode, refusal } from "../base/errors";
 import { Operation } from "../base/operation";
-import type { ProofOf, Protocol, VerificationKeyOf } from "../base/types";
+import type { Numbers, ProofOf, Protocol, VerificationKeyOf } from "../base/types";
 import { packNumbers } from "../base/values";
 import { provingBuild } from "../engine/builds";
 import { committingBuild } from "../engine/committer";
@@ -63,7 +63,7 @@ export async function verifyNamed(
 /** Whether the proof holds for these public signals. Rejects only if an argument is not what it should be at all. */
 export function verify(
   key: VerificationKeyOf<Protocol>,
-  publicSignals: string[],
+  publicSignals: Numbers,
   proof: ProofOf<Protocol>,
 ): Promise<boolean> {
   return verifyNamed({ key, publicSignals, proof }, TITLES);

@@ -1,16 +1,14 @@
 import { currentSettings } from "../base/settings";
-import type { ProofOf, ProofResult, Protocol } from "../base/types";
+import type { Input, Numbers, ProofOf, ProofResult, Protocol } from "../base/types";
 import { solidityCallData } from "../json/calldata";
 import { TITLES } from "../json/reader";
-import { INVALID, verifyNamed } from "../prover/verify";
 import { type NamedProof, proveFromFiles } from "../prover/without-handles";
 import { flattenInput } from "../witness/input";
 import { dropInCall } from "./call";
 import { plonkSetup } from "./ceremony";
 import { toSource } from "./files";
-import type { CircuitSignals, Logger, ProverOptions, WitnessOptions, ZKArtifact } from "./types";
-
-type Numbers = readonly (string | number | bigint)[];
+import type { Logger, ProverOptions, WitnessOptions, ZKArtifact } from "./types";
+import { verifierOf } from "./verify";
 
 /** `witness` is called at once, since callers reuse their input, and one { type: "mem" } object for every witness. */
 function prove<P extends Protocol>(
@@ -29,8 +27,8 @@ function prove<P extends Protocol>(
 }
 
 const namespaceOf = <P extends Protocol>(protocol: P) => ({
-  fullProve(
-    input: CircuitSignals,
+  fullProve<T extends object>(
+    input: Input<T>,
     wasm: ZKArtifact,
     zkey: ZKArtifact,
     _logger?: Logger,
@@ -45,12 +43,7 @@ const namespaceOf = <P extends Protocol>(protocol: P) => ({
   },
 
   verify(key: object, publicSignals: Numbers, proof: ProofOf<P>, logger?: Logger): Promise<boolean> {
-    return dropInCall(async () => {
-      const valid = await verifyNamed({ key, publicSignals, proof }, TITLES, protocol);
-      if (valid) logger?.info?.("OK!");
-      else logger?.error?.(INVALID[protocol]);
-      return valid;
-    });
+    return dropInCall(() => verifierOf(protocol)(key, publicSignals, proof, logger));
   },
 
   exportSolidityCallData(proof: ProofOf<P>, publicSignals: Numbers): Promise<string> {

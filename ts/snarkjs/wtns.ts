@@ -1,3 +1,4 @@
+import type { Input } from "../base/types";
 import { erasedAtEnd } from "../io/file";
 import { R1CS, WITNESS } from "../io/roles";
 import { writeOutputs } from "../io/sinks";
@@ -6,12 +7,12 @@ import { firstBrokenConstraint, readWitnessValues } from "../prover/witness-file
 import { flattenInput } from "../witness/input";
 import { dropInCall } from "./call";
 import { toSource, toTarget } from "./files";
-import type { CircuitSignals, FileDescription, Logger, WitnessOptions, ZKArtifact } from "./types";
+import type { FileDescription, Logger, WitnessOptions, ZKArtifact } from "./types";
 import { unsupportedCalls } from "./unsupported";
 
 interface Wtns {
-  calculate(
-    input: CircuitSignals,
+  calculate<T extends object>(
+    input: Input<T>,
     wasm: ZKArtifact,
     output: string | FileDescription,
     options?: WitnessOptions,
