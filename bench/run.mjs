@@ -7,7 +7,7 @@ import { main, root } from "../scripts/lib/shell.mjs";
 import { missedFloors } from "./lib/table.mjs";
 
 const SUITES = [
-  ...["visit", "groth16", "witness", "scale", "profile", "page", "setup", "ceremony", "large"],
+  ...["visit", "groth16", "witness", "scale", "profile", "page", "incremental", "setup", "ceremony", "large"],
   ...["msm", "fixed-base", "plonk", "kzg", "bandersnatch"],
   ...["kernels", "native", "pmns", "turboplonk"],
 ];

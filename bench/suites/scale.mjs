@@ -1,13 +1,27 @@
 // Whether time and memory for each constraint hold up as circuits grow.
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { checkProof, command, frumiousCli } from "../lib/command.mjs";
 import { HOSTS, withHost } from "../lib/hosts.mjs";
 import { interleave } from "../lib/measure.mjs";
-import { atMost, table } from "../lib/table.mjs";
+import { atMost, megabytes, table } from "../lib/table.mjs";
 import { workload } from "../lib/workloads.mjs";
 
 const POWERS = [16, 19];
 
+/** A one-off proof holds one part of the key at a time. */
+function oneOff(options) {
+  const row = table("One proof from the command line", "Circuit", "Peak memory", "Key file", "Figure", "Floor");
+  const dir = workload("dense-19", options);
+  const { memory } = command(frumiousCli(options), dir, "groth16", "prove", "circuit.zkey", "witness.wtns");
+  checkProof(dir);
+  const { size } = statSync(join(dir, "circuit.zkey"));
+  row("dense-19", megabytes(memory), megabytes(size), atMost(memory / size, 1.25));
+}
+
 export async function run(options) {
   for (const power of POWERS) workload(`dense-${power}`, options);
+  oneOff(options);
   const row = table("Scale", "Host", "For each constraint", "dense-16", "dense-19", "Figure", "Floor");
   for (const name of HOSTS) {
     const measure = async (...hosts) => {

@@ -72,7 +72,7 @@ afterAll(() => app.remove());
 
 test("it holds only the build, the gadget, the templates, the manual and the licences, and needs nothing else to install", () => {
   const allowed =
-    /^(dist\/[^/]+|circuits\/.+\.circom|templates\/\w+\.sol\.ejs|docs\/[^/]+\.(md|svg)|README\.md|LICENSE-(MIT|APACHE)|package\.json)$/;
+    /^(dist\/[^/]+|circuits\/.+\.circom|templates\/\w+\.sol\.ejs|docs\/[^/]+\.(md|svg)|(README|CHANGELOG|CONTRIBUTING)\.md|LICENSE-(MIT|APACHE)|package\.json)$/;
   expect(app.packedFiles.filter((path) => !allowed.test(path))).toEqual([]);
   expect(readdirSync(join(app.folder, "node_modules")).filter((name) => !name.startsWith("."))).toEqual(["frumious"]);
   expect(
