@@ -1,5 +1,7 @@
 //! The targets. The files in `seeds` are circom's and snarkjs's, for `seeds/circuit.circom`.
 
+use std::cell::RefCell;
+
 use ark_ec::AffineRepr;
 use ark_serialize::CanonicalSerialize;
 use frumious_curve::{
@@ -14,7 +16,7 @@ use frumious_formats::{
     ceremony::{Groth16File, PowersFile},
     describe,
     eip4844::{self, SetupFile},
-    fkey,
+    fkey::pack,
     packed::Packed,
     plain,
     ptau::{PtauFile, read_polynomial},
@@ -28,6 +30,7 @@ use frumious_snark::{
     groth16, plonk,
 };
 use frumious_work::{Control, Shard, Work, block_on};
+use xxhash_rust::xxh32::xxh32;
 
 /// A line for each target: its name, its mutants in CI, its seed, and the parsing, which may await and use `?`.
 macro_rules! targets {
@@ -56,13 +59,12 @@ targets! { |bytes, work|
     wtns, 20000, WTNS => WitnessFile::open(bytes).await?.read::<Fr>(SIGNALS, "key", work).await?;
     wtns_of_any_field, 20000, WTNS => WitnessFile::open(bytes).await?.append_values(&mut Vec::new()).await?;
     r1cs, 12000, R1CS => R1csFile::open(bytes).await?.read::<Fr>(work).await?;
-    zkey, 4000, ZKEY => prove(ZkeyFile::open(bytes).await?.read(WHOLE, work).await?, work).await?;
-    packed_key, 3000, packed_key_seed(false) =>
-        prove(ZkeyFile::open(&sealed(bytes)[..]).await?.read(WHOLE, work).await?, work).await?;
-    compressed_key, 1000, packed_key_seed(true) =>
-        ZkeyFile::<Bn254, _>::open(&sealed(bytes)[..]).await?.read(WHOLE, work).await?;
-    key_checksums, 1000, sealed(&packed_key_seed(false)) =>
-        ZkeyFile::<Bn254, _>::open(bytes).await?.read(WHOLE, work).await?;
+    zkey, 4000, ZKEY => prove_with(bytes, work).await?;
+    section_files, 1200, section_files_seed() => prove_with(bytes, work).await?;
+    packed_key_blocks, 1200, packed_key(true) => prove_with(bytes, work).await?;
+    packed_key_compressed, 2000, without_checksum(packed_key(true)) => prove_with(&with_checksums(bytes), work).await?;
+    packed_key_whole, 2000, without_checksum(packed_key(false)) => prove_with(&with_checksums(bytes), work).await?;
+    packing, 1200, ZKEY => pack::<Bn254, _>(bytes, true, &async |_| (), work).await?;
     description, 4000, ZKEY => some(describe(bytes).await.curve)?;
     plonk_zkey, 4000, PLONK_ZKEY => plonk_key(PlonkFile::open(bytes).await?, work).await?;
     ptau, 1200, PTAU => powers(PtauFile::open(bytes, None, None).await?, work).await?;
@@ -97,7 +99,8 @@ fn some<T>(value: Option<T>) -> Result<T, Error> {
 }
 
 /// A key that is accepted must also be safe to prove with.
-async fn prove(key: groth16::ProvingKey<Bn254>, work: Work<'_>) -> Result<(), Error> {
+async fn prove_with(key: &[u8], work: Work<'_>) -> Result<(), Error> {
+    let key = ZkeyFile::<Bn254, _>::open(key).await?.read(WHOLE, work).await?;
     let witness = WitnessFile::open(WTNS).await?.read(key.shape.signals, "key", work).await?;
     key.prove(&witness, &groth16::Blinders::random()?, true, work).await?;
     Ok(())
@@ -133,25 +136,43 @@ fn g2(count: usize) -> Vec<u8> {
     bytes.repeat(count)
 }
 
+/// As zk-email serves a key: each section under a letter, with a header of its own.
+fn section_files_seed() -> Vec<u8> {
+    let (mut rest, mut files) = (&ZKEY[12..], Vec::new());
+    while let Some(length) = rest.get(4..12) {
+        let section = rest.split_off(..12 + u64::from_le_bytes(length.try_into().unwrap()) as usize).unwrap();
+        files.extend([b"zky", &[b'a' + section[0], 1, 0, 0, 0, 1, 0, 0, 0][..], &section[4..]].concat());
+    }
+    files
+}
+
+fn packed_key(compress: bool) -> Vec<u8> {
+    let bytes = RefCell::new(Vec::new());
+    let write = async |piece| bytes.borrow_mut().extend::<Vec<u8>>(piece);
+    block_on(pack::<Bn254, _>(ZKEY, compress, &write, Control::new(1).work())).unwrap();
+    bytes.into_inner()
+}
+
+/// Of a key of one block. Its mutants get checksums of their own, and so reach the parsers inside.
+fn without_checksum(mut key: Vec<u8>) -> Vec<u8> {
+    key.truncate(key.len() - 4);
+    key
+}
+
+fn with_checksums(bytes: &[u8]) -> Vec<u8> {
+    bytes
+        .chunks(16380)
+        .zip(0..)
+        .flat_map(|(block, number)| [block, &xxh32(block, number).to_le_bytes()].concat())
+        .collect()
+}
+
 /// Generators throughout, for the circuit's two public signals and its domain of 8.
 fn arkworks_seed() -> Vec<u8> {
     let (g, h, mut bytes) = (G1Point::<Bn254>::generator(), G2Point::<Bn254>::generator(), Vec::new());
     let queries = (vec![g; SIGNALS], vec![g; SIGNALS], vec![h; SIGNALS], vec![g; 7], vec![g; SIGNALS - 3]);
     ((g, h, h, h, vec![g; 3]), g, g, queries).serialize_compressed(&mut bytes).unwrap();
     bytes
-}
-
-/// A packed key of one block, without its checksum.
-fn packed_key_seed(compress: bool) -> Vec<u8> {
-    let bytes = std::cell::RefCell::new(Vec::new());
-    let write = async |piece: Vec<u8>| bytes.borrow_mut().extend(piece);
-    block_on(fkey::pack::<Bn254, _>(ZKEY, compress, &write, Control::new(1).work())).unwrap();
-    bytes.take().split_last_chunk::<4>().unwrap().0.to_vec()
-}
-
-/// A block with the right checksum, so that a mutant reaches the readers behind it.
-fn sealed(block: &[u8]) -> Vec<u8> {
-    [block, &xxhash_rust::xxh32::xxh32(block, 0).to_le_bytes()].concat()
 }
 
 fn edwards_seed() -> Vec<u8> {
