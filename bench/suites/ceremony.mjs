@@ -18,20 +18,22 @@ const STEPS = [
   { args: ["powersoftau", "prepare", "phase2", "1.ptau"], output: "final.ptau" },
   { args: ["groth16", "setup", "circuit.r1cs", "final.ptau"], output: "0.zkey" },
   { args: ["zkey", "contribute", ENTROPY, "0.zkey"], output: "1.zkey", check: ["zkvi", "0.zkey", "final.ptau"] },
-  { args: ["zkey", "verify", "r1cs", "circuit.r1cs", "final.ptau", "1.zkey"] },
-  { args: ["zkey", "verify", "init", "0.zkey", "final.ptau", "1.zkey"] },
-].map((step) => ({ ...step, name: step.args.filter((word) => /^\w+$/.test(word)).join(" ") }));
+  // snarkjs takes these two only by their aliases.
+  { name: "zkey verify r1cs", args: ["zkvr", "circuit.r1cs", "final.ptau", "1.zkey"] },
+  { name: "zkey verify init", args: ["zkvi", "0.zkey", "final.ptau", "1.zkey"] },
+].map((step) => ({ name: step.args.filter((word) => /^\w+$/.test(word)).join(" "), ...step }));
 
-/** A folder with every step's input, which is made on first use. */
-function inputs(frumious) {
+/** A folder with the outputs of the steps before this one, which are made on first use. */
+function inputsOf(step, frumious) {
   const dir = join(workloadsDir, `ceremony-${POWER}`);
-  if (existsSync(join(dir, "1.zkey"))) return dir;
-  console.error(`Making ceremony-${POWER}; this is done once.`);
-  rmSync(dir, { recursive: true, force: true });
-  mkdirSync(dir, { recursive: true });
-  writeDense(dir, 2 ** POWER - 8);
-  command(frumious, dir, "powersoftau", "new", "bn128", String(POWER), "0.ptau");
-  for (const { args, output } of STEPS) if (output) command(frumious, dir, ...args, output);
+  if (!existsSync(join(dir, "0.ptau"))) {
+    mkdirSync(dir, { recursive: true });
+    writeDense(dir, 2 ** POWER - 8);
+    command(frumious, dir, "powersoftau", "new", "bn128", String(POWER), "0.ptau");
+  }
+  for (const { args, output } of STEPS.slice(0, STEPS.indexOf(step))) {
+    if (output && !existsSync(join(dir, output))) command(frumious, dir, ...args, output);
+  }
   return dir;
 }
 
@@ -68,7 +70,7 @@ export function run(options) {
   const frumious = frumiousCli(options);
   const row = table("Ceremony", "Step", "Rows", "frumious", "snarkjs", "Figure", "Floor");
   for (const step of STEPS) {
-    if (WANTED.test(step.name)) row(step.name, `2^${POWER}`, ...race(step, frumious, inputs(frumious)));
+    if (WANTED.test(step.name)) row(step.name, `2^${POWER}`, ...race(step, frumious, inputsOf(step, frumious)));
   }
   if (!WANTED.test("peak memory")) return;
   const { time, memory } = largeSetup(frumious);
