@@ -216,3 +216,26 @@ test("an input past a limit is refused without being parsed", async () => {
     expect(await cli("wc")).toMatchObject({ code: 1, stderr: expect.stringMatching(/"input\.json".*LIMIT_EXCEEDED/) });
   }
 });
+
+test("an option whose value is missing does not take the next option for it", async () => {
+  const outcome = await cli("zkey", "contribute", "circuit_final.zkey", "next.zkey", "--name", "--entropy=hunter2");
+  expect(outcome).toMatchObject({ code: 99, stderr: expect.not.stringContaining("hunter2") });
+  expect(existsSync(at("next.zkey"))).toBe(false);
+});
+
+test.each([
+  ["groth16", "prove"],
+  ["setup", "circuit.r1cs", "new.zkey"],
+  ["zkey", "contribute", "circuit_final.zkey", "next.zkey", "-e=x"],
+])("%s %s leaves none of its secret random bytes in JavaScript's heap", async (...args) => {
+  // Secrets are drawn 64 bytes at a time. With one thread, the command's engine runs in place.
+  const spy = `const [drawn, draw] = [[], crypto.getRandomValues.bind(crypto)];
+    crypto.getRandomValues = (array) => (array.length === 64 && drawn.push(array), draw(array));
+    process.on("exit", () => console.error(JSON.stringify(drawn.map((array) => array.some(Boolean)))));`;
+  writeFileSync(at("spy.cjs"), spy);
+  const outcome = await execute(process.execPath, ["-r", "./spy.cjs", cliPath, ...args, "--threads=1"], {
+    cwd: folder,
+  });
+  expect(outcome.code).toBe(0);
+  expect(new Set(JSON.parse(outcome.stderr.trim().split("\n").at(-1)))).toEqual(new Set([false]));
+});

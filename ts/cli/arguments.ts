@@ -48,6 +48,10 @@ export function readArguments(all: string[], known: Record<string, Option>): Arg
     if (option && (token.value === undefined) !== (option.value === undefined)) {
       throw new UsageError(`The option --${token.name} takes ${option.value ? "a value" : "no value"}.`);
     }
+    // As when a script's variable is empty. In `--name --entropy=…`, the name would be published.
+    if (option && token.inlineValue === false && token.value.startsWith("-")) {
+      throw new UsageError(`The option --${token.name} lacks its value. Give one that begins with a dash after "=".`);
+    }
     // In -eSECRET, nothing tells the name from the value.
     const isName = /^(--[a-z-]{1,24}|-[a-z]$|-[a-z-]{1,24}=)(=|$|(?<==))/i.test(all[token.index] ?? "");
     if (option) read.options[token.name] = token.value ?? "true";

@@ -13,6 +13,7 @@ mod witness;
 pub use family::PairingCurve;
 pub use frumious_field::Secret;
 pub use matrices::{Matrices, MatricesBuilder};
+pub use random::draw_secret;
 pub use witness::Witness;
 
 /// Why no proof was made. No variant holds a value of the witness.

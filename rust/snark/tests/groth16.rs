@@ -193,7 +193,9 @@ fn a_key_is_summed_as_it_fills_and_need_not_keep_its_bases() {
             let mut later = Some(matrices);
             for start in (0..100).step_by(20) {
                 let some = |query: &Bases<_>, to: &mut Bases<_>| copy_some(query, to, start);
-                (some(&whole.a, &mut key.a), some(&whole.c, &mut key.c), some(&whole.h, &mut key.h));
+                some(&whole.a, &mut key.a);
+                some(&whole.c, &mut key.c);
+                some(&whole.h, &mut key.h);
                 copy_some(&whole.b, &mut key.b, start);
                 let has_matrices = later.take_if(|_| start == 40).map(|matrices| key.quotient.matrices = matrices);
                 let through = if has_matrices.is_some() { Through::OwnChains } else { Through::Known };

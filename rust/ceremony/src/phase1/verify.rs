@@ -26,7 +26,7 @@ use crate::{
     Entry, Verdict,
     group::{are_in_subgroup, integers, progression, weighted_sum},
     rounds::{in_rounds, steps},
-    transcript::{Blake2b, Draws, are_members, beacon_draws, proven_ratio, same_ratio, times},
+    transcript::{Blake2b, Draws, are_members, draws_of_beacons, proven_ratio, same_ratio, times},
     verdict::require,
 };
 
@@ -63,13 +63,11 @@ async fn check_record<E: PairingCurve>(
 ) -> Result<Vec<Entry>, Error> {
     let (g1, g2) = (G1Point::<E>::generator(), G2Point::<E>::generator());
     let start = Milestone { tau: (g1, g2), alpha: g1, beta: (g1, g2) };
-    let first = first_challenge::<E>(ceremony_power, work.part(0.5)).await;
+    let labels: Vec<_> = contributions.iter().map(|contribution| &contribution.label).collect();
+    let beacons = draws_of_beacons(&labels, work.part(0.2)).await?;
+    let first = first_challenge::<E>(ceremony_power, work.part(0.4)).await;
     let (mut links, mut entries, mut before) = (Vec::new(), Vec::new(), (&start, &first));
-    for (contribution, number) in contributions.iter().zip(1..) {
-        let draws = match &contribution.label.beacon {
-            Some(beacon) => Some(beacon_draws(beacon, work.part(0.0)).await?),
-            None => None,
-        };
+    for ((contribution, number), draws) in contributions.iter().zip(1..).zip(beacons) {
         let response = Blake2b::resume(&contribution.response_state);
         require(response.is_some(), format_args!("Contribution {number} has a garbled response hash"))?;
         let hashes = response.map(|response| response_hash(response, &contribution.proofs));
@@ -77,7 +75,7 @@ async fn check_record<E: PairingCurve>(
         links.push((before, contribution, draws));
         before = (&contribution.after, &contribution.next_challenge);
     }
-    let faults = in_rounds(&links, work.part(0.5), async |(before, contribution, draws), work| {
+    let faults = in_rounds(&links, work.part(0.4), async |(before, contribution, draws), work| {
         work.advance(1.0).await;
         fault(*before, contribution, draws.as_ref())
     });
@@ -126,10 +124,6 @@ impl<E: PairingCurve, S: Source + ?Sized> Pass<'_, '_, E, S> {
     ) -> Result<ArkPoint<A>, Error> {
         let (size, z, one) =
             (length.next_power_of_two(), E::Fr::from_integer(&integer_from_ark(&self.z)), E::Fr::one());
-        if size.ilog2() > Domain::<E::Fr>::two_adicity() {
-            let message = "A prepared file of 2^28 powers on bn128 is above the limit. Verify a truncated one.";
-            return Err(Error::new(Code::LimitExceeded, message));
-        }
         let root = if size == 1 { one } else { Domain::root_of_unity(size.ilog2(), E::NON_RESIDUE) };
         let (z_to_size, mut sum) = (z.pow(&Uint([size as u64])), ArkPoint::<A>::identity().into_group());
         for range in steps(0..size, CHUNK) {
@@ -186,6 +180,11 @@ async fn check<E: PairingCurve, S: Source + ?Sized>(source: &S, work: Work<'_>) 
     let Some(PowersContribution { after, next_challenge, .. }) = record.0.last() else {
         return Ok(Verdict::Invalid("The file has no contribution, so its secret is 1 and anyone can forge.".into()));
     };
+    // The largest Lagrange form has twice the file's powers.
+    if is_prepared && power >= Domain::<E::Fr>::two_adicity() {
+        let message = "A prepared file of 2^28 powers on bn128 is above the limit. Verify a truncated one.";
+        return Err(Error::new(Code::LimitExceeded, message));
+    }
     let contributions = check_record(&record, file.ceremony_power, work.part(0.1)).await?;
 
     let mut seed = [0; 32];

@@ -22,7 +22,7 @@ use crate::{
     Entry, Verdict,
     group::{are_in_subgroup, progression, random_weights, weighted_sum},
     rounds::{in_rounds, steps},
-    transcript::{Blake2b, Draws, are_members, beacon_draws, challenge, proven_ratio, same_ratio, times},
+    transcript::{Blake2b, Draws, are_members, challenge, draws_of_beacons, proven_ratio, same_ratio, times},
     verdict::require,
 };
 
@@ -65,14 +65,12 @@ async fn check_record<E: PairingCurve>(
 ) -> Result<Vec<Entry>, Error> {
     let (g1, g2) = (G1Point::<E>::generator(), G2Point::<E>::generator());
     let (mut links, mut reached) = (Vec::new(), g1);
-    for (contribution, before) in record.contributions.iter().zip(transcripts(record)) {
-        let draws = match &contribution.label.beacon {
-            Some(beacon) => Some(beacon_draws(beacon, work.part(0.0)).await?),
-            None => None,
-        };
+    let labels: Vec<_> = record.contributions.iter().map(|contribution| &contribution.label).collect();
+    let beacons = draws_of_beacons(&labels, work.part(0.5)).await?;
+    for ((contribution, before), draws) in record.contributions.iter().zip(transcripts(record)).zip(beacons) {
         links.push((std::mem::replace(&mut reached, contribution.delta), before, contribution, draws));
     }
-    let faults = in_rounds(&links, work, async |(old, before, contribution, draws), work| {
+    let faults = in_rounds(&links, work.part(0.5), async |(old, before, contribution, draws), work| {
         work.advance(1.0).await;
         fault((old, before), contribution, draws.clone())
     });

@@ -12,7 +12,7 @@ use frumious_formats::{
     ceremony::{Beacon, Hash, Knowledge, Label, PointCodec},
 };
 use frumious_snark::{
-    PairingCurve,
+    PairingCurve, draw_secret,
     family::{ArkScalar, G1Point, G2Point, are_valid, pairing_product},
 };
 use frumious_work::Work;
@@ -20,8 +20,8 @@ use sha2::{Digest, Sha256};
 
 use crate::rounds::pause;
 
-/// A beacon may be hashed up to `2^MAX_LOG_ITERATIONS` times, which takes hours. A file that claims more would hang its
-/// verifier.
+/// A beacon may be hashed up to `2^MAX_LOG_ITERATIONS` times, which takes hours, and all of a file's twice as often.
+/// A file that claims more would hang its verifier.
 pub const MAX_LOG_ITERATIONS: u8 = 36;
 /// The hashes of a beacon between two pauses.
 const LOG_STRIDE: u8 = 16;
@@ -44,14 +44,33 @@ impl Contributor {
             return beacon_draws(beacon, work).await;
         }
         let mut random = Secret::new(0, 64);
-        getrandom::fill(&mut random)?;
+        draw_secret(&mut random)?;
         work.advance(1.0).await;
         Ok(Draws::new(&Blake2b::of(&[&random, &self.entropy])))
     }
 }
 
+/// For each contribution of a record, the draws of its beacon if it has one.
+pub async fn draws_of_beacons(labels: &[&Label], work: Work<'_>) -> Result<Vec<Option<Draws>>, Error> {
+    let cost = |beacon: &Beacon| (1u64 << beacon.log_iterations.min(63)) as f64;
+    let total: f64 = labels.iter().filter_map(|label| label.beacon.as_ref()).map(cost).sum();
+    if total > (2u64 << MAX_LOG_ITERATIONS) as f64 {
+        let (claimed, limit) = ((total as u64).ilog2(), MAX_LOG_ITERATIONS + 1);
+        let message = format!("Its beacons claim over 2^{limit} iterations, which is the limit: about 2^{claimed}.");
+        return Err(Error::new(Code::LimitExceeded, message));
+    }
+    let mut draws = Vec::new();
+    for label in labels {
+        draws.push(match &label.beacon {
+            Some(beacon) => Some(beacon_draws(beacon, work.part(cost(beacon) / total)).await?),
+            None => None,
+        });
+    }
+    Ok(draws)
+}
+
 /// The delay of many hashes keeps whoever first sees a beacon from trying out others.
-pub async fn beacon_draws(Beacon { value, log_iterations }: &Beacon, work: Work<'_>) -> Result<Draws, Error> {
+async fn beacon_draws(Beacon { value, log_iterations }: &Beacon, work: Work<'_>) -> Result<Draws, Error> {
     if *log_iterations > MAX_LOG_ITERATIONS {
         let message =
             format!("A beacon of 2^{log_iterations} iterations is above the limit of 2^{MAX_LOG_ITERATIONS}.");
