@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { wtns } from "frumious";
 import { beforeEach, describe, expect, test } from "vitest";
 import { fixture, product, semaphore } from "../support/fixtures.mjs";
@@ -125,8 +126,10 @@ describe("outputs", () => {
   });
 
   test("no command or call takes a key, a circuit or a witness for an old output", async () => {
+    writeFileSync(at("key.gz"), gzipSync(readFileSync(product.zkey)));
     const before = readdirSync(folder).map(text);
     const lines = [
+      "zkev circuit_final.zkey key.gz",
       "wc circuit.wasm input.json circuit_final.zkey",
       "zkev circuit_final.zkey pot.ptau",
       "g16p circuit_final.zkey witness.wtns circuit.r1cs",
@@ -153,6 +156,12 @@ describe("outputs", () => {
       (await shell(`${prove} /dev/stdout >> log && ${prove} link >> log && ${prove} /dev/fd/3 3>> log`)).code,
     ).toBe(0);
     expect(text("log")).toBe(`kept\n${'[\n "63",\n "3"\n]'.repeat(3)}`);
+  });
+
+  test("a descriptor of another process is not taken for the command's own", async () => {
+    const prove = "frumious g16p circuit_final.zkey witness.wtns /dev/null";
+    expect((await shell(`exec 3>> shell; (${prove} /proc/$$/fd/3 3> own)`)).code).toBe(0);
+    expect([text("shell"), text("own")]).toEqual(['[\n "63",\n "3"\n]', ""]);
   });
 
   test("a link is written through, and a file keeps its mode", async () => {

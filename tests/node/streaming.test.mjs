@@ -10,6 +10,7 @@ import { inOrder, inSectionFiles, serving, sha256, sliced, trickling } from "../
 import {
   expectRefusal,
   expectSnarkjsToAccept,
+  inNewProcess,
   MODES,
   proverFor,
   scratchFolder,
@@ -186,6 +187,17 @@ describe("a repeated call", () => {
     },
   );
 
+  test("notices a change in any byte of a circuit's array", async () => {
+    // The last three bytes are a section that does nothing, with an empty name.
+    const bytes = Buffer.concat([readFileSync(product.wasm), Uint8Array.of(0, 1, 0)]);
+    for (const position of [8, bytes.length - 2, bytes.length - 1]) {
+      await groth16.fullProve(product.input, bytes, product.zkey);
+      bytes[position] ^= 0x70;
+      await expectRefusal(groth16.fullProve(product.input, bytes, product.zkey), "INVALID_CIRCUIT");
+      bytes[position] ^= 0x70;
+    }
+  });
+
   test("notices a change in any block that was read, and a cut in one that was not", async () => {
     const path = join(scratchFolder(), "circuit.zkey");
     const changed = Buffer.from(key);
@@ -207,6 +219,47 @@ describe("a repeated call", () => {
   });
 });
 
+describe("workers", () => {
+  test("calls for one key under many URLs load it once", async () => {
+    const url = (await serving({ "/key": sending(readFileSync(product.zkey)) }))("/key");
+    const started = await inNewProcess(
+      async ({ configure, groth16 }, { url, input, wasm }) => {
+        let workers = 0;
+        process.on("worker", () => workers++);
+        configure({ threads: 1 });
+        await Promise.all([1, 2, 3, 4, 5, 6].map((token) => groth16.fullProve(input, wasm, `${url}?token=${token}`)));
+        return workers;
+      },
+      { url, input: product.input, wasm: product.wasm },
+    );
+    expect(started).toBe(2);
+  });
+
+  test("a single proof goes on in shards if the shared mode fails while its circuit is on the way", async () => {
+    const late = (...args) => setTimeout(sending(readFileSync(product.wasm)), 1500, ...args);
+    const spy = join(scratchFolder(), "spy.cjs");
+    const noPool = `const threads = require("node:worker_threads");
+      threads.Worker = class extends threads.Worker {
+        constructor(...args) {
+          if ((globalThis.made = (globalThis.made ?? 0) + 1) === 4) throw new Error("no worker");
+          super(...args);
+        }
+      };
+      require("node:module").syncBuiltinESMExports();`;
+    writeFileSync(spy, noPool);
+    const { result, made } = await inNewProcess(
+      async ({ configure, prove }, { files, input }) => {
+        configure({ threads: 2 });
+        return { result: await prove(files, input), made: globalThis.made };
+      },
+      { files: { zkey: product.zkey, wasm: (await serving({ "/wasm": late }))("/wasm") }, input: product.input },
+      ["--require", spy],
+    );
+    expect(made).toBeGreaterThan(4);
+    await expectSnarkjsToAccept(product, result);
+  });
+});
+
 describe("a stalled download", () => {
   test("obeys its signal", async () => {
     const url = (await serving({ "/key": stalling }))("/key");
@@ -223,6 +276,7 @@ describe("a stalled download", () => {
     stalled.push(
       groth16.fullProve(product.input, url("/wasm"), product.zkey),
       groth16.prove(product.zkey, url("/wasm")),
+      groth16.prove(new ReadableStream({ start: (stream) => stream.enqueue(key.slice(0, 1e6)) }), circuit.wtns),
     );
     const ended = Promise.all(stalled.map((call) => expectRefusal(call, "READ_FAILED", /stalled/)));
     await expect.poll(() => calls).toBe(2);

@@ -10,7 +10,11 @@ import type { Files, OutputPath, Outputs } from "./contract";
 import { MOST_BYTES_AT_ONCE, rangeOf, reasonFor, writeAll } from "./node-files";
 
 const MAX_LINKS = 40;
-const DESCRIPTOR = /^\/(?:dev|proc\/\d+(?:\/task\/\d+)?)\/fd\/(\d+)$/;
+/** Another process's descriptor is no number here. It is opened by its path. */
+const DESCRIPTOR = /^\/(?:dev|proc\/(\d+)(?:\/task\/\d+)?)\/fd\/(\d+)$/;
+
+/** In a container, /proc may count processes otherwise than `process.pid` does. */
+const isOwn = async (processId: string) => processId === (await readlink("/proc/self"));
 
 const failure = (code: string) => Object.assign(new Error(code), { code });
 
@@ -21,8 +25,8 @@ const failure = (code: string) => Object.assign(new Error(code), { code });
 async function follow(path: string): Promise<string | number> {
   for (let links = 0; links < MAX_LINKS; links++) {
     const place = join(await realpath(dirname(path)), basename(path));
-    const descriptor = DESCRIPTOR.exec(place)?.[1];
-    if (descriptor !== undefined) return Number(descriptor);
+    const [, owner, descriptor] = DESCRIPTOR.exec(place) ?? [];
+    if (descriptor !== undefined) return owner === undefined || (await isOwn(owner)) ? Number(descriptor) : place;
     const target = await readlink(place).catch(() => undefined);
     if (target === undefined) return place;
     path = resolve(dirname(place), target);
@@ -36,7 +40,8 @@ export const inspectOutput: Files["inspect"] = async (path) => {
   const [place, existing] = [await follow(path).catch(() => resolve(path)), await statOf(path)];
   if (!existing) return { identity: String(place), start: undefined };
   // A device such as /dev/null can take any number of outputs.
-  if (!existing.isFile() || typeof place === "number") return { identity: undefined, start: undefined };
+  if (!existing.isFile() || typeof place === "number" || DESCRIPTOR.test(place))
+    return { identity: undefined, start: undefined };
   const handle = await open(place).catch(() => undefined);
   const read = await handle?.read(new Uint8Array(128), 0, 128, 0).catch(() => undefined);
   await handle?.close();
@@ -67,7 +72,7 @@ class Direct {
   }
 
   #open(): Writable {
-    if (typeof this.place === "string") return createWriteStream(this.place);
+    if (typeof this.place === "string") return createWriteStream(this.place, { flags: "a" });
     if (this.place === 1 || this.place === 2) return this.place === 1 ? process.stdout : process.stderr;
     return createWriteStream("", { fd: this.place, autoClose: false });
   }
@@ -121,7 +126,7 @@ async function prepare(output: OutputPath): Promise<Direct | Staged> {
   const existing = await statOf(output.path);
   if (existing?.isDirectory() || output.path === "" || output.path.endsWith("/")) throw failure("EISDIR");
   const place = await follow(output.path);
-  if (typeof place === "number" || (existing && !existing.isFile())) return new Direct(place);
+  if (typeof place === "number" || DESCRIPTOR.test(place) || (existing && !existing.isFile())) return new Direct(place);
   await access(dirname(place), constants.W_OK);
   return new Staged(place, output, existing);
 }

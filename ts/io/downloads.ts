@@ -1,5 +1,6 @@
 // The downloads of one call, taken together: their progress, and whether they have stalled.
 import type { Operation } from "../base/operation";
+import { type Chunks, chunksOfStream } from "./chunks";
 
 const TICK_MS = 500;
 /** The snarkjs functions have no signal, so a connection that died in silence must end somehow. */
@@ -53,6 +54,28 @@ class Downloads {
       },
       finish: () => this.#update(count, { state: "finished", total: count.loaded }),
     }));
+  }
+
+  /** The chunks of a caller's own stream, which may be a download too. */
+  chunksOf(stream: ReadableStream<Uint8Array>, onClose: (cancel: () => void) => void): Chunks {
+    let stall: Error | undefined;
+    let cancel: (() => void) | undefined;
+    const next = chunksOfStream(stream, (own) => (cancel = own));
+    const stopWatching = this.watch((seconds) => {
+      stall = new Error(`its stream stalled, with no byte for ${seconds} s`);
+      stop();
+    });
+    const stop = () => {
+      stopWatching();
+      cancel?.();
+    };
+    onClose(stop);
+    return async () => {
+      const chunk = await next().catch((error: unknown) => Promise.reject(stall ?? error));
+      this.#activity++;
+      if (!chunk) stopWatching();
+      return chunk;
+    };
   }
 
   /** Calls `onStall` once the silence has been too long. It counts ticks, since a clock also runs while a laptop sleeps. */

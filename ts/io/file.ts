@@ -2,7 +2,7 @@ import { thread } from "#thread";
 import { causeOf, FrumiousError, refusal } from "../base/errors";
 import type { Operation } from "../base/operation";
 import { forLater } from "../base/promises";
-import { MIB } from "../base/values";
+import { BLOCK_BYTES, MIB } from "../base/values";
 import type { RandomAccess } from "../host/contract";
 
 /** A file that may still be arriving. */
@@ -81,6 +81,23 @@ export function fileOf(name: string, content: RandomAccess | Uint8Array | Blob):
       return length;
     },
   };
+}
+
+/** Whether `file` begins with `bytes`, which begin their buffer. It stops at the first block that differs. */
+export async function hasBytes(file: InputFile, bytes: Uint8Array<ArrayBuffer>): Promise<boolean> {
+  const block = new Uint8Array(Math.min(BLOCK_BYTES, bytes.length));
+  for (let offset = 0; offset < bytes.length; offset += BLOCK_BYTES) {
+    const length = Math.min(BLOCK_BYTES, bytes.length - offset);
+    if ((await file.readInto(block.subarray(0, length), offset)) < length) return false;
+    const [read, kept] = [
+      new Int32Array(block.buffer, 0, length >> 2),
+      new Int32Array(bytes.buffer, offset, length >> 2),
+    ];
+    for (let i = 0; i < read.length; i++) if (read[i] !== kept[i]) return false;
+    for (let i = 4 * read.length; i < length; i++) if (block[i] !== bytes[offset + i]) return false;
+    if ((offset + BLOCK_BYTES) % (8 * MIB) === 0) await thread.nextTask();
+  }
+  return true;
 }
 
 /** The parts, end to end. */

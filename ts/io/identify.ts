@@ -51,15 +51,17 @@ const CIRCOM_SOURCE: Kind = {
   remedy: "Compile it with circom first.",
 };
 
+const ARCHIVE: Kind = {
+  // eslint-disable-next-line no-control-regex -- these are the signatures of gzip and zip
+  pattern: /^(\x1f\ufffd|PK\x03\x04)/,
+  what: "a compressed archive",
+  remedy: "Unpack it first: only one layer of gzip is read.",
+};
+
 const OTHERS: Kind[] = [
   { pattern: /^$/, what: "empty", remedy: "Download or generate it again." },
   { pattern: /^ptau/, what: "a .ptau file", remedy: "`frumious groth16 setup` makes a proving key from it." },
-  {
-    // eslint-disable-next-line no-control-regex -- these are the signatures of gzip and zip
-    pattern: /^(\x1f\ufffd|PK\x03\x04)/,
-    what: "a compressed archive",
-    remedy: "Unpack it first: only one layer of gzip is read.",
-  },
+  ARCHIVE,
   CIRCOM_SOURCE,
 ];
 
@@ -98,5 +100,6 @@ export function otherKindThan(format: Format | undefined, start: Uint8Array): st
   const inputs = (["zkey", "fkey", "zkeySections", "ptau", "r1cs", "wasm", "wtns"] as const).filter(
     (each) => each !== format,
   );
-  return [...inputs.map((each) => FORMATS[each]), CIRCOM_SOURCE].find(({ pattern }) => pattern.test(text))?.what;
+  return [...inputs.map((each) => FORMATS[each]), CIRCOM_SOURCE, ARCHIVE].find(({ pattern }) => pattern.test(text))
+    ?.what;
 }

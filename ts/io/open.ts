@@ -23,8 +23,9 @@ export interface OpenedFile extends InputFile {
 
 const blobVersions = new WeakMap<Blob, symbol>();
 
-/** A Blob never changes. */
-function versionOf(blob: Blob): symbol {
+/** A Blob never changes, or else its reads fail. But that of `Bun.file` follows its path. */
+function versionOf(blob: Blob): symbol | undefined {
+  if ("exists" in blob) return undefined;
   const version = blobVersions.get(blob) ?? Symbol();
   blobVersions.set(blob, version);
   return version;
@@ -97,7 +98,7 @@ class Opener {
 
   async #contentOf({ kind, value }: Part, name: string, transfer: Transfer): Promise<InputFile | Chunks> {
     if (kind === "bytes") return fileOf(name, value);
-    if (kind === "stream") return chunksOfStream(value, this.#onClose);
+    if (kind === "stream") return downloadsOf(this.operation).chunksOf(value, this.#onClose);
     if (kind === "blob") {
       this.version = versionOf(value);
       return fileOf(name, value);

@@ -6,7 +6,7 @@ import { BLOCK_BYTES, MIB } from "../base/values";
 import { digest } from "../engine/hash";
 import { DigestedFile, type Digests, hasDigests } from "../io/digests";
 import { downloadsOf } from "../io/downloads";
-import { type InputFile, readRange } from "../io/file";
+import { hasBytes, type InputFile, readRange } from "../io/file";
 import { openArriving, type OpenedFile } from "../io/open";
 import type { Role } from "../io/roles";
 import { isRemote, type Part, partsOf } from "../io/sources";
@@ -21,6 +21,8 @@ interface Resource {
   readonly alive: boolean;
   /** If not, the call that loaded it goes on reading its file. */
   readonly isWhole?: boolean;
+  /** Its file, if it keeps that. Comparing bytes is quicker than hashing them. */
+  readonly content?: Uint8Array<ArrayBuffer>;
   dispose(): Promise<void>;
 }
 
@@ -35,6 +37,11 @@ export interface Lookup<T> {
   /** An entry that probably holds, before its file has been checked; or `undefined` as soon as there is none. */
   likely: Promise<T | undefined>;
   certain: Promise<T>;
+}
+
+interface Caller {
+  operation: Operation;
+  isRemote: boolean;
 }
 
 class Entry<T extends Resource> {
@@ -52,7 +59,7 @@ class Entry<T extends Resource> {
   constructor(
     public place: string | undefined,
     readonly variant: string,
-    public loader: { operation: Operation; isRemote: boolean } | undefined,
+    public loader: Caller | undefined,
   ) {}
 
   /** Whether the call that loads it is still waiting for a file. */
@@ -79,6 +86,7 @@ export class RecentFiles<T extends Resource> {
   find({ source, variant, load }: Wanted<T>, operation: Operation): Lookup<T> {
     const parts = partsOf(source, this.role);
     const [place, likely] = [placeOf(parts), deferred<T | undefined>()];
+    const caller = { operation, isRemote: isRemote(parts) };
     const opening = operation.watch(openArriving(source, this.role, operation));
     const search = async () => {
       const tried = new Set<Entry<T>>();
@@ -89,11 +97,11 @@ export class RecentFiles<T extends Resource> {
       for (let entry = untried(); entry; entry = untried()) {
         tried.add(entry);
         this.#borrow(entry, operation);
-        const value = await this.#check(entry, opening, place, likely.resolve, operation);
+        const value = await this.#check(entry, opening, place, likely.resolve, caller);
         if (value) return value;
       }
       likely.resolve(undefined);
-      return this.#add(new Entry(place, variant, { operation, isRemote: isRemote(parts) }), opening, load, operation);
+      return this.#add(new Entry(place, variant, caller), opening, load, operation);
     };
     const certain = operation.watch(search());
     void forLater(certain.finally(() => likely.resolve(undefined)));
@@ -109,7 +117,7 @@ export class RecentFiles<T extends Resource> {
     opening: Promise<OpenedFile>,
     place: string | undefined,
     onLikely: (value: T) => void,
-    operation: Operation,
+    { operation, isRemote }: Caller,
   ) {
     const isSamePlace = place !== undefined && place === entry.place;
     const beginsAlike = async () =>
@@ -119,7 +127,8 @@ export class RecentFiles<T extends Resource> {
         digest,
       );
     if (entry.loader) {
-      if (entry.loader.isRemote && !isSamePlace) return undefined;
+      // A call on local files holds a turn, so it must not wait for the network.
+      if (entry.loader.isRemote && !isRemote) return undefined;
       const loaded = beginsAlike().then((isAlike) => (isAlike ? entry.settled.promise : undefined));
       await Promise.race([loaded, outwait(entry, opening, operation)]);
     }
@@ -129,9 +138,10 @@ export class RecentFiles<T extends Resource> {
 
     const file = await opening;
     if (file.version === undefined || file.version !== entry.version) {
-      if (!isSamePlace && !(await beginsAlike())) return undefined;
-      onLikely(value);
-      if (!(await hasDigests(file, entry.digests, digest))) return undefined;
+      if (!isSamePlace && !value.content && !(await beginsAlike())) return undefined;
+      if (!value.content) onLikely(value);
+      const isSame = value.content ? hasBytes(file, value.content) : hasDigests(file, entry.digests, digest);
+      if (!(await isSame)) return undefined;
       await file.arrival;
       if (file.size !== entry.size) return undefined;
     }

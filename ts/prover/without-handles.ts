@@ -15,7 +15,7 @@ import { type Lookup, RecentFiles } from "./recent-files";
 import { witnessOfCircuit, witnessOfFile } from "./witnesses";
 
 /** After `forgetRecentFiles`, a call whose downloads are this silent is ended, so that the process can. */
-const PATIENCE_AT_THE_END_MS = 1000;
+const PATIENCE_AT_THE_END_MS = 5000;
 
 const keys = new RecentFiles<ProvingKey>(KEY);
 const calculators = new RecentFiles<Calculator>(CIRCUIT);

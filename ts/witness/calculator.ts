@@ -59,6 +59,7 @@ export class Calculator {
   readonly #turns = new Turns();
   #worker: Worker;
   #disposed = false;
+  #unfinishedRuns = 0;
 
   private constructor(
     private readonly circuit: CircuitFile,
@@ -79,6 +80,11 @@ export class Calculator {
     return !this.#disposed;
   }
 
+  /** The file that it was loaded from. */
+  get content(): Uint8Array<ArrayBuffer> {
+    return this.circuit.bytes;
+  }
+
   /** Gives a .wtns, which is the caller's to erase. */
   async calculate(calculation: Calculation, operation: Operation): Promise<Uint8Array<ArrayBuffer>> {
     return (await this.#run(calculation, [], operation)) as Uint8Array<ArrayBuffer>;
@@ -89,19 +95,20 @@ export class Calculator {
     await this.#run(calculation, ports, operation);
   }
 
-  /** Frees the circuit's memory until it runs again. */
-  rest(): Promise<void> {
-    return this.#worker.end();
+  /** Frees the circuit's memory until it runs again, unless another run is waiting. */
+  async rest(): Promise<void> {
+    if (this.#unfinishedRuns === 0) await this.#worker.end();
   }
 
   dispose(): Promise<void> {
     if (this.alive) thread.release(this.circuit.bytes.buffer);
     this.#disposed = true;
-    return this.rest();
+    return this.#worker.end();
   }
 
   #run({ signals, onLog }: Calculation, ports: MessagePort[], operation: Operation): Promise<Uint8Array | undefined> {
-    return this.#turns.run(operation, async () => {
+    this.#unfinishedRuns++;
+    const running = this.#turns.run(operation, async () => {
       operation.report("witness", 0);
       const worker = await this.#livingWorker(operation);
       const options = { fileNames: [this.circuit.name], transfer: ports, onNote: onLog && operation.guard(onLog) };
@@ -111,6 +118,7 @@ export class Calculator {
       operation.report("witness", 1);
       return wtns;
     });
+    return running.finally(() => this.#unfinishedRuns--);
   }
 
   async #livingWorker(operation: Operation): Promise<Worker> {

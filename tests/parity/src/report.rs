@@ -94,7 +94,7 @@ impl Report {
         operation("butterfly-difference", OPERANDS, &|a, b| a.butterfly(b).1);
         operation("mul", OPERANDS, &|a, b| *a * b);
         operation("sum-of-products", OPERANDS, &|a, b| F::sum_of_products(a, b, b, b));
-        operation("neg", 1, &|a, _| -a);
+        operation("neg", 1, &|a, _| -*a);
         operation("square", 1, &|a, _| a.square());
         operation("invert", 1, &|a, _| a.invert());
     }
