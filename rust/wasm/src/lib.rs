@@ -16,9 +16,7 @@ mod edwards;
 mod groth16;
 #[cfg(any(feature = "full", feature = "edwards"))]
 mod groups;
-#[cfg_attr(feature = "edwards", expect(dead_code, reason = "its jobs have no peers and no output"))]
 mod host;
-#[cfg_attr(feature = "edwards", expect(dead_code, reason = "its jobs read one file each"))]
 mod job;
 // snarkjs makes neither PLONK keys nor powers of tau on BLS12-377.
 #[cfg(any(feature = "blobs", all(feature = "full", not(feature = "bls12-377"))))]
