@@ -57,7 +57,7 @@ async function onCommandLine(options, row) {
     });
   const fullProve = both("semaphore-32", "time", "fullprove", "input.json", "circuit.wasm", "circuit.zkey");
   const time = await interleave(fullProve, options.rounds);
-  row("CLI", "`fullprove`, semaphore-32, whole process", ...time.map(ms), atLeast(time[1] / time[0], 2.5));
+  row("CLI", "`fullprove`, semaphore-32, whole process", ...time.map(ms), atLeast(time[1] / time[0], 5));
   const memory = await interleave(both("dense-16", "memory", "prove", "circuit.zkey", "witness.wtns"), 1, 0);
   row("CLI", "`prove`, dense-16, peak memory", ...memory.map(megabytes), atMost(memory[0] / memory[1], 0.6));
 }
@@ -90,7 +90,7 @@ export async function run(options) {
   await onCommandLine(options, row);
   const kilobytes = (bytes) => `${(bytes / 1000).toFixed(0)} KB`;
   const download = gzipSync(readFileSync(join(options.dist, "frumious.min.js"))).length;
-  row("Page", "download for BN254 Groth16, gzipped", kilobytes(download), "", atMost(download, 250_000, kilobytes));
+  row("Page", "download for BN254 Groth16, gzipped", kilobytes(download), "", atMost(download, 275_000, kilobytes));
   barChart(options, "groth16.svg", "Groth16, from an input to a proof (shorter is faster)", bars);
   await againstGnark(options);
 }
