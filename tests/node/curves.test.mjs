@@ -148,7 +148,7 @@ test("files that do not belong together are refused by name", async () => {
     /truncated/,
   );
   await expectRefusal(arkworks.loadProver({ provingKey: product.zkey, r1cs }), "INVALID_KEY", /is a \.zkey/);
-  await expectRefusal(arkworks.loadProver({ zkey: provingKey }), "INVALID_ARGUMENT", /provingKey and r1cs/);
+  await expectRefusal(arkworks.loadProver({ zkey: provingKey }), "INVALID_ARGUMENT", /provingKey, r1cs/);
   await expectRefusal(setup(product.zkey), "INVALID_R1CS", /is a \.zkey/);
   await expectRefusal(setup(readFileSync(r1cs).subarray(0, 500)), "INVALID_R1CS");
 

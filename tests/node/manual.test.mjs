@@ -1,7 +1,7 @@
 // Every example of the README and the manual runs, in a folder with the files that it names.
 // Those in Rust are doctests, and the cargo commands run in native.test.mjs.
 import { createHash } from "node:crypto";
-import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as snarkjs from "snarkjs";
 import { expect, test } from "vitest";
@@ -36,6 +36,8 @@ async function folderFor(page, code) {
   writeFileSync(at("keys/main.zkey.1"), readFileSync(manual.zkey).subarray(999));
   mkdirSync(at("node_modules"));
   symlinkSync(root, at("node_modules/frumious"));
+  symlinkSync(join(root, "node_modules/@paulmillr"), at("node_modules/@paulmillr"));
+  if (code.startsWith("frumious setup")) rmSync(at("circuit.zkey"));
   return folder;
 }
 

@@ -43,7 +43,7 @@ describe.skipIf(!node)("with memory64", () => {
     await expectSnarkjsToAccept(circuit, result);
     expect(during).toMatchObject({ ...settings, memory64: true });
     expect(before.memory64).toBe(false);
-    expect(after).toEqual(before);
+    expect(after).toEqual({ ...before, witnessPath: "rewritten" });
   });
 
   test.each(["bls12381", "bls12377"])("it proves on %s, and the 32-bit build verifies", async (curve) => {

@@ -1,10 +1,10 @@
 // Keys and proofs from TaceoLabs/co-snarks and arkworks-rs/circom-compat.
 import { join } from "node:path";
-import { verify, wtns, zKey } from "frumious";
+import { configure, verify, wtns, zKey } from "frumious";
 import * as snarkjs from "snarkjs";
-import { describe, expect, test } from "vitest";
+import { afterEach, describe, expect, test } from "vitest";
 import { readJson } from "../support/fixtures.mjs";
-import { expectSnarkjsToAccept, MODES, proverFor } from "../support/node.mjs";
+import { expectRefusal, expectSnarkjsToAccept, MODES, proverFor } from "../support/node.mjs";
 import { present, vectors } from "../support/vectors.mjs";
 
 const compat = (file) => join(vectors, "circom-compat", file);
@@ -26,7 +26,12 @@ const CASES = [
   },
 ];
 
+/** These keys have had no contribution. */
+const FORGEABLE = ["bn254/poseidon", "circom-compat"];
+
 describe.skipIf(!present)("public vectors", () => {
+  afterEach(() => configure({}));
+
   describe.each(CASES)("$name", (vector) => {
     test.each(MODES)("snarkjs accepts our proof in $mode mode", async (settings) => {
       const result = await (await proverFor({ zkey: vector.zkey }, { settings })).proveWitness(vector.witness);
@@ -36,12 +41,17 @@ describe.skipIf(!present)("public vectors", () => {
 
     test("we accept snarkjs's proof, and export the stored key", async () => {
       const { proof, publicSignals } = await snarkjs.groth16.prove(vector.zkey, vector.witness);
+      if (FORGEABLE.includes(vector.name)) {
+        await expectRefusal(verify(vector.key(), publicSignals, proof), "UNSAFE_KEY", /γ = δ/);
+        configure({ insecureKeys: true });
+      }
       expect(await verify(vector.key(), publicSignals, proof)).toBe(true);
       expect(await zKey.exportVerificationKey(vector.zkey)).toEqual(vector.key());
     });
   });
 
-  test.each(CO_SNARKS)("the stored proof and witness of $name hold", async ({ at, key, signals, witness }) => {
+  test.each(CO_SNARKS)("the stored proof and witness of $name hold", async ({ name, at, key, signals, witness }) => {
+    configure({ insecureKeys: FORGEABLE.includes(name) });
     expect(await verify(key(), signals(), readJson(at("circom.proof")))).toBe(true);
     expect(await wtns.check(at("circuit.r1cs"), witness)).toBe(true);
   });

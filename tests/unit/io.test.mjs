@@ -2,7 +2,7 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { Operation } from "../../ts/base/operation";
-import { readRange, readWhole } from "../../ts/io/file";
+import { fileOf, hasBytes, readRange, readWhole } from "../../ts/io/file";
 import { openArriving } from "../../ts/io/open";
 import { KEY } from "../../ts/io/roles";
 
@@ -54,4 +54,16 @@ test("a download fails after two silent minutes, but not while it trickles", asy
     code: "READ_FAILED",
     message: expect.stringMatching(/stalled.* 120 s/),
   });
+});
+
+test("a comparison of bytes notices a change at any place, and a file that is shorter", async () => {
+  for (const length of [1, 7, 2 ** 18, 2 ** 18 + 6]) {
+    const bytes = Uint8Array.from({ length }, (_, i) => i % 251);
+    expect(await hasBytes(fileOf("It", bytes.slice()), bytes)).toBe(true);
+    expect(await hasBytes(fileOf("It", bytes.slice(0, -1)), bytes)).toBe(false);
+    for (const place of [0, length >> 1, Math.max(0, length - 3), length - 1]) {
+      const changed = bytes.with(place, bytes[place] ^ 0x80);
+      expect(await hasBytes(fileOf("It", changed), bytes), `${place} of ${length}`).toBe(false);
+    }
+  }
 });

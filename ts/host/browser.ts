@@ -2,7 +2,8 @@ import { downloads } from "./browser-cache";
 import { thread } from "./browser-thread";
 import type { Host } from "./contract";
 
-const BASE64_SLICE = 2 ** 15;
+/** A few milliseconds of work. Each further slice waits behind the chunks of a download. */
+const BASE64_SLICE = 2 ** 19;
 
 const workerUrls = new Map<string, string>();
 let sharesMemory: boolean | undefined;
