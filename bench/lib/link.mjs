@@ -16,12 +16,13 @@ export function link({ megabits, roundTripMs = 0 } = {}) {
 
   async function send(response, body) {
     if (!megabits) return response.end(body);
+    const closed = once(response, "close");
     for (let start = 0; start < body.length && !response.destroyed; start += PACKET_BYTES) {
       const packet = body.subarray(start, start + PACKET_BYTES);
       // A timer that fires late must not slow the link, and an idle link saves nothing up.
       freeAt = Math.max(freeAt, performance.now() - 10) + (8 * packet.length) / (1000 * megabits);
       await sleep(Math.max(0, freeAt - performance.now()));
-      if (!response.write(packet)) await Promise.race([once(response, "drain"), once(response, "close")]);
+      if (!response.write(packet)) await Promise.race([once(response, "drain"), closed]);
     }
     response.end();
   }
