@@ -16,7 +16,7 @@ function oneOff(options) {
   const { memory } = command(frumiousCli(options), dir, "groth16", "prove", "circuit.zkey", "witness.wtns");
   checkProof(dir);
   const { size } = statSync(join(dir, "circuit.zkey"));
-  row("dense-19", megabytes(memory), megabytes(size), atMost(memory / size, 1.25));
+  row("dense-19", megabytes(memory), megabytes(size), atMost(memory / size, 1));
 }
 
 export async function run(options) {

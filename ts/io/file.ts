@@ -83,18 +83,22 @@ export function fileOf(name: string, content: RandomAccess | Uint8Array | Blob):
   };
 }
 
+/** Of one length, and each at a multiple of four bytes in its buffer. */
+function areEqual(left: Uint8Array, right: Uint8Array): boolean {
+  const words = left.length >> 2;
+  const a = new Int32Array(left.buffer, left.byteOffset, words);
+  const b = new Int32Array(right.buffer, right.byteOffset, words);
+  for (let i = 0; i < words; i++) if (a[i] !== b[i]) return false;
+  return left.subarray(4 * words).every((byte, i) => byte === right[4 * words + i]);
+}
+
 /** Whether `file` begins with `bytes`, which begin their buffer. It stops at the first block that differs. */
 export async function hasBytes(file: InputFile, bytes: Uint8Array<ArrayBuffer>): Promise<boolean> {
   const block = new Uint8Array(Math.min(BLOCK_BYTES, bytes.length));
   for (let offset = 0; offset < bytes.length; offset += BLOCK_BYTES) {
     const length = Math.min(BLOCK_BYTES, bytes.length - offset);
     if ((await file.readInto(block.subarray(0, length), offset)) < length) return false;
-    const [read, kept] = [
-      new Int32Array(block.buffer, 0, length >> 2),
-      new Int32Array(bytes.buffer, offset, length >> 2),
-    ];
-    for (let i = 0; i < read.length; i++) if (read[i] !== kept[i]) return false;
-    for (let i = 4 * read.length; i < length; i++) if (block[i] !== bytes[offset + i]) return false;
+    if (!areEqual(block.subarray(0, length), bytes.subarray(offset, offset + length))) return false;
     if ((offset + BLOCK_BYTES) % (8 * MIB) === 0) await thread.nextTask();
   }
   return true;
