@@ -276,7 +276,11 @@ describe("a stalled download", () => {
     stalled.push(
       groth16.fullProve(product.input, url("/wasm"), product.zkey),
       groth16.prove(product.zkey, url("/wasm")),
-      groth16.prove(new ReadableStream({ start: (stream) => stream.enqueue(key.slice(0, 1e6)) }), product.wtns),
+      groth16.fullProve(
+        circuit.input,
+        circuit.wasm,
+        new ReadableStream({ start: (stream) => stream.enqueue(key.subarray(0, 1e6)) }),
+      ),
     );
     const ended = Promise.all(stalled.map((call) => expectRefusal(call, "READ_FAILED", /stalled/)));
     await expect.poll(() => calls).toBe(2);
