@@ -17,16 +17,19 @@ const DENY_WARNINGS = ["--", "-D", "warnings"];
 const FORMATTED = ["ts", "scripts", "tests", "examples", "bench", "*.js"];
 const EXPORTS = join(root, "ts/engine/exports.d.ts");
 
-const NEED_PACKAGE = ["node", "browser", "packaging"];
+const NEED_PACKAGE = ["smoke", "node", "browser", "packaging"];
 
 /** Linking a module takes one core, so the package is built while the earlier stages run. */
-function startBuild() {
+function startBuild(flags) {
   // Two processes must not install the tools at once.
   toolchainEnv();
   mkdirSync(join(root, "target"), { recursive: true });
   const log = join(root, "target", "build.log");
   const [output, exportsBefore] = [openSync(log, "w"), readFileSync(EXPORTS, "utf8")];
-  const child = spawn(process.execPath, ["scripts/build.mjs"], { cwd: root, stdio: ["ignore", output, output] });
+  const child = spawn(process.execPath, ["scripts/build.mjs", ...flags], {
+    cwd: root,
+    stdio: ["ignore", output, output],
+  });
   const exit = once(child, "exit");
   return {
     stop: () => child.kill(),
@@ -44,10 +47,7 @@ function startBuild() {
 const STAGES = {
   types: () => runTool("tsc", []),
   unit: () => runTool("vitest", ["run", "--project=unit"]),
-  smoke() {
-    run(process.execPath, ["scripts/build.mjs", "--only=basic"]);
-    runTool("vitest", ["run", "--project=node", "node/prove.test", "node/verify.test"]);
-  },
+  smoke: () => runTool("vitest", ["run", "--project=node", "node/prove.test", "node/verify.test"]),
   lint() {
     runTool("prettier", ["--check", "--log-level=warn", ...FORMATTED]);
     runTool("eslint", ["--max-warnings=0"]);
@@ -84,7 +84,9 @@ await main(async () => {
   ensureDependencies();
   const stages =
     asked.length > 0 ? asked : Object.keys(STAGES).filter((stage) => !["smoke", "packaging"].includes(stage));
-  const build = stages.some((name) => NEED_PACKAGE.includes(name)) ? startBuild() : undefined;
+  const users = stages.filter((name) => NEED_PACKAGE.includes(name));
+  const build =
+    users.length > 0 ? startBuild(users.every((name) => name === "smoke") ? ["--only=basic"] : []) : undefined;
   try {
     for (const name of stages) {
       const start = performance.now();
