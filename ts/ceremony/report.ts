@@ -1,14 +1,13 @@
 // What a ceremony tells its user, in the layout that contributors know from snarkjs.
 import { quote } from "../base/errors";
+import { toHex } from "../base/values";
 import type { CeremonyVerdict } from "../engine/exports";
 
 export type Log = Partial<Record<"info" | "warn" | "error", (message: string) => void>>;
 
-const hexOf = (bytes: Uint8Array) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-
 /** Four lines of four words. */
 export function logHash(log: Log | undefined, title: string, hash: Uint8Array): void {
-  log?.info?.(title + hexOf(hash).replace(/(.{8})(.{8})(.{8})(.{8})/g, "\n\t\t$1 $2 $3 $4"));
+  log?.info?.(title + toHex(hash).replace(/(.{8})(.{8})(.{8})(.{8})/g, "\n\t\t$1 $2 $3 $4"));
 }
 
 /** Tells each contribution from the last, or else the fault. */
@@ -26,7 +25,7 @@ export function logVerdict(
     // A name is a stranger's text, which must not pass for a line of ours.
     logHash(log, `Contribution #${index + 1} ${quote(name)}:`, hash);
     if (!beacon) continue;
-    log?.info?.(`Beacon generator: ${hexOf(beacon.value)}`);
+    log?.info?.(`Beacon generator: ${toHex(beacon.value)}`);
     log?.info?.(`Beacon iterations Exp: ${beacon.logIterations}`);
   }
   if (verdict.contributions.every(({ beacon }) => beacon)) {

@@ -10,7 +10,7 @@ import * as keys from "../ceremony/keys";
 import * as powers from "../ceremony/powers";
 import type { PathTarget } from "../io/sinks";
 import { readVerificationKey } from "../prover/verification-key";
-import { type Command, type Context, input, output, type Parameter, writeFiles } from "./command";
+import { type Command, type Context, forcedIfAsked, input, output, type Parameter, writeFiles } from "./command";
 import { formatJson } from "./json";
 import { printFail, printPass, printWarning } from "./terminal";
 
@@ -28,10 +28,7 @@ const ENTROPY = {
 
 const LOG = { info: printPass, warn: printWarning, error: printFail };
 const step = ({ operation }: Context) => ({ operation, settings: currentSettings(), log: LOG });
-const target = ({ options }: Context, path: string): PathTarget => ({
-  path,
-  replaces: options.force ? "anything" : undefined,
-});
+const target = (context: Context, path: string): PathTarget => forcedIfAsked(context, { path });
 const stem = (path: string) => path.slice(0, path.length - parse(path).ext.length);
 
 /** A line from the terminal, unseen, or from a pipe. An input that has ended gives none. */

@@ -41,14 +41,19 @@ export interface Command {
   run: (context: Context, ...words: never[]) => Promise<unknown>;
 }
 
+/** Under --force, an output replaces anything. */
+export function forcedIfAsked({ options }: Context, target: PathTarget): PathTarget {
+  return options.force ? { ...target, replaces: "anything" } : target;
+}
+
 /** Runs `body` with a sink for each output, and puts them in place only if it succeeds. */
 export function writeFiles<const Targets extends readonly PathTarget[], T>(
-  { operation, options, inputs }: Context,
+  context: Context,
   targets: Targets,
   body: (sinks: { [Index in keyof Targets]: Sink }) => Promise<T>,
 ): Promise<T> {
-  const forced = targets.map((target): PathTarget => (options.force ? { ...target, replaces: "anything" } : target));
-  return writeOutputs({ targets: forced, inputs }, operation, (sinks) =>
+  const forced = targets.map((target) => forcedIfAsked(context, target));
+  return writeOutputs({ targets: forced, inputs: context.inputs }, context.operation, (sinks) =>
     body(sinks as { [Index in keyof Targets]: Sink }),
   );
 }
