@@ -6,8 +6,8 @@ import { parseTrace } from "./replay.mjs";
 
 export const loadProbe = () => loadModule("bench/probe");
 
-export function loadCircuit(probe, dir, shards) {
-  return new probe.Circuit(readFileSync(join(dir, "circuit.zkey")), readFileSync(join(dir, "witness.wtns")), shards);
+export function loadCircuit(probe, dir) {
+  return new probe.Circuit(readFileSync(join(dir, "circuit.zkey")), readFileSync(join(dir, "witness.wtns")));
 }
 
 /**

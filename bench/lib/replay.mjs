@@ -47,17 +47,3 @@ export function replay(events, threads) {
   }
   return now;
 }
-
-/** The time with a worker for each shard: none starts on H before every chain is done. */
-export function replayShards(events) {
-  const steps = { evaluate: [], witness: [], quotient: [], finish: [] };
-  let times = [0];
-  for (const { kind, duration } of events) {
-    times[times.length - 1] += duration;
-    const step = /"shard-(.*)"/.exec(kind)?.[1];
-    if (step) (times = steps[step]).push(0);
-  }
-  const chainsDone = Math.max(...steps.evaluate);
-  const ends = steps.quotient.map((time, i) => Math.max(chainsDone, steps.evaluate[i] + steps.witness[i]) + time);
-  return Math.max(...ends) + steps.finish[0];
-}

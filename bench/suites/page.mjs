@@ -2,15 +2,20 @@
 import { withHost } from "../lib/hosts.mjs";
 import { interleave } from "../lib/measure.mjs";
 import { loadCircuit, loadProbe, bestTraces } from "../lib/probe.mjs";
-import { replayShards, totalTime } from "../lib/replay.mjs";
+import { totalTime } from "../lib/replay.mjs";
+import { loadShards, replayShards, roundTime, timeShards } from "../lib/shards.mjs";
 import { atLeast, atMost, ms, percent, table } from "../lib/table.mjs";
 import { workload } from "../lib/workloads.mjs";
 
 const FLOORS = {
-  "semaphore-32": { warm: 3.5, repeated: 7 },
-  sha256: { warm: 4, repeated: 7 },
-  "dense-16": { warm: 4.5 },
+  "semaphore-32": { warm: 10, repeated: 7 },
+  sha256: { warm: 10, repeated: 7 },
+  "pedersen-mimc": { warm: 10 },
+  "dense-16": { warm: 10 },
+  "dense-bls-14": { warm: 8 },
 };
+/** The probe is built for BN254. */
+const REPLAYED = Object.keys(FLOORS).filter((name) => !name.includes("bls"));
 const LIBRARIES = ["frumious", "snarkjs"];
 const WORKERS = 8;
 
@@ -68,14 +73,18 @@ async function race(options) {
   );
 }
 
-function predict(probe, options) {
+async function predict(probe, options) {
   const row = table(`Sharded mode on ${WORKERS} workers: a prediction`, "Circuit", "Time", "Efficiency", "Floor");
-  for (const name of Object.keys(FLOORS)) {
-    const [whole, sharded] = [1, WORKERS].map((shards) => loadCircuit(probe, workload(name), shards));
-    const [alone, inShards] = bestTraces([() => whole.prove(1), () => sharded.proveInShards()], options.rounds);
-    for (const circuit of [whole, sharded]) circuit.free();
-    const time = replayShards(inShards);
-    row(name, ms(time), atLeast(totalTime(alone) / WORKERS / time, name === "dense-16" ? 0.6 : undefined, percent));
+  const round = await roundTime(WORKERS);
+  row("one round of messages", ms(round), "", "");
+  for (const name of REPLAYED) {
+    const [whole, shards, runs] = [loadCircuit(probe, workload(name)), loadShards(probe, workload(name), WORKERS), []];
+    const both = () => (runs.push(timeShards(shards)), whole.prove(1));
+    const [alone] = bestTraces([both], options.rounds);
+    for (const held of [whole, ...shards.workers]) held.free();
+    const best = runs[0].map((times, step) => times.map((_, i) => Math.min(...runs.map((run) => run[step][i]))));
+    const time = replayShards(best, round);
+    row(name, ms(time), atLeast(totalTime(alone) / WORKERS / time, 0.7, percent));
   }
 }
 
@@ -83,5 +92,5 @@ export async function run(options) {
   for (const circuit of Object.keys(FLOORS)) workload(circuit, options);
   const probe = await loadProbe();
   await race(options);
-  predict(probe, options);
+  await predict(probe, options);
 }

@@ -12,7 +12,7 @@ const THREADS = [8, 16];
 const PRODUCT_SHARE = 0.45;
 
 function profile(probe, dir, rounds) {
-  const circuit = loadCircuit(probe, dir, 1);
+  const circuit = loadCircuit(probe, dir);
   // One multiplication is timed between the proofs, so that both see the same machine.
   const nanoseconds = [];
   const tracer = (threads) => () => {

@@ -3,7 +3,7 @@ import type { Operation } from "../base/operation";
 import { BLOCK_BYTES, isObject } from "../base/values";
 import type { InputFile } from "../io/file";
 import type { Remote } from "../rpc/remote";
-import type { Delivery, JobNote, Lent } from "./loans";
+import { buffersOf, type Delivery, erase, type JobNote, type Lent, type Letter } from "./loans";
 import { PEERS, type PortFile, type Request, type Write } from "./requests";
 import type { EngineService } from "./service";
 
@@ -54,13 +54,22 @@ export async function runOnEach<T>(
     failure ??= { reason };
   };
   const deliver = (shard: number, delivery: Delivery) =>
-    engines[shard]?.send("deliver", { id, delivery }, "bytes" in delivery ? [delivery.bytes.buffer] : []);
+    engines[shard]?.send("deliver", { id, delivery }, buffersOf(delivery));
+  const forward = (all: Letter[]) => {
+    for (const shard of engines.keys()) {
+      const letters = all.filter((letter) => letter.shard === shard);
+      if (letters.length > 0) deliver(shard, { kind: "letters", letters });
+    }
+  };
+  // A round is held until it is whole, so that it takes one message to each shard, and not one from each to each.
+  const round: Letter[][] = [];
+  const hold = (letters: Letter[]) => round.push(letters) === engines.length && forward(round.splice(0).flat());
   let writing: Promise<unknown> = Promise.resolve();
 
   const runs = requests.map(({ name, args }, shard) => {
     const onNote = (note: JobNote) => {
       if (note.kind === "progress") onProgress?.(shard, note.fraction, note.readFraction);
-      else if (note.kind === "message") deliver(note.shard, note);
+      else if (note.kind === "letters") (note.isRound ? hold : forward)(note.letters);
       else if (note.kind === "want")
         readBlock(args[note.argument] as InputFile, note).then((block) => deliver(shard, block), fail);
       else
@@ -79,6 +88,7 @@ export async function runOnEach<T>(
   });
   const withdraw = operation.onCancel(fail);
   const results = await Promise.all(runs);
+  for (const { bytes } of round.flat()) erase(bytes.buffer);
   await writing;
   withdraw();
   if (failure) throw failure.reason;

@@ -15,18 +15,30 @@ export type Lent =
   | { lent: "output" }
   | { lent: "peers" };
 
+/** From one shard to another. */
+export interface Letter {
+  shard: number;
+  slot: number;
+  bytes: Uint8Array<ArrayBuffer>;
+}
+
 /** From a job to the caller's thread. `argument` is the place of the file or output among the job's arguments. */
 export type JobNote =
   | { kind: "progress"; fraction: number; readFraction: number }
   | { kind: "want"; argument: number; block: number; buffer: ArrayBuffer | undefined }
   | { kind: "piece"; argument: number; bytes: Uint8Array<ArrayBuffer> }
-  | { kind: "message"; shard: number; slot: number; bytes: Uint8Array<ArrayBuffer> };
+  | { kind: "letters"; letters: Letter[]; isRound: boolean };
 
 /** From the caller's thread to a job. */
 export type Delivery =
   | { kind: "block"; argument: number; block: number; bytes: Uint8Array<ArrayBuffer>; size: number; landed: number }
   | { kind: "written" }
-  | { kind: "message"; slot: number; bytes: Uint8Array<ArrayBuffer> };
+  | { kind: "letters"; letters: Omit<Letter, "shard">[] };
+
+export function buffersOf(message: Delivery | Extract<JobNote, { kind: "letters" }>): ArrayBuffer[] {
+  if (message.kind === "letters") return message.letters.map(({ bytes }) => bytes.buffer);
+  return message.kind === "block" ? [message.bytes.buffer] : [];
+}
 
 /** Any of it may be a witness. */
 export function erase(buffer: ArrayBuffer): void {
@@ -140,6 +152,8 @@ export class Loans {
   /** By slot; those from ports, by their argument's place, negated. */
   readonly #messages = new Map<number, Message>();
   readonly #ports: MessagePort[] = [];
+  /** Of the round that is under way. */
+  readonly #dealt: Letter[] = [];
   #unwrittenPieces = 0;
 
   constructor(readonly note: (note: JobNote, transfer: Transferable[]) => void) {}
@@ -165,16 +179,15 @@ export class Loans {
   take(delivery: Delivery): void {
     if (delivery.kind === "block") this.#files.get(delivery.argument)?.take(delivery);
     else if (delivery.kind === "written") this.#unwrittenPieces--;
-    else this.#message(delivery.slot).bytes = delivery.bytes;
+    else for (const { slot, bytes } of delivery.letters) this.#message(slot).bytes = bytes;
     this.changes.announce();
   }
 
   end(): void {
     for (const port of this.#ports) port.close();
     const blocks = [...this.#files.values()].flatMap((file) => [...file.blocks.values()]);
-    for (const bytes of [...blocks, ...Array.from(this.#messages.values(), (message) => message.bytes)]) {
-      if (bytes) erase(bytes.buffer);
-    }
+    const messages = [...this.#messages.values(), ...this.#dealt].map(({ bytes }) => bytes);
+    for (const bytes of [...blocks, ...messages]) if (bytes) erase(bytes.buffer);
     this.spare.forEach(erase);
   }
 
@@ -188,7 +201,7 @@ export class Loans {
     const slot = -1 - index;
     this.#ports.push(port);
     port.onmessage = ({ data }: MessageEvent<Uint8Array<ArrayBuffer>>) =>
-      this.take({ kind: "message", slot, bytes: data });
+      this.take({ kind: "letters", letters: [{ slot, bytes: data }] });
     return this.#message(slot, index);
   }
 
@@ -203,12 +216,30 @@ export class Loans {
     };
   }
 
+  /** A copy, if possible in the buffer of a letter that has been read: a new one takes longer to map than to fill. */
+  #copyOverReceived(view: Uint8Array): Uint8Array<ArrayBuffer> {
+    for (const [slot, { bytes }] of this.#messages) {
+      if (slot < 0 || !bytes) continue;
+      this.#messages.delete(slot);
+      if (bytes.buffer.byteLength < view.length) erase(bytes.buffer);
+      else {
+        const copy = new Uint8Array(bytes.buffer, 0, view.length);
+        copy.set(view);
+        return copy;
+      }
+    }
+    return view.slice();
+  }
+
   #peers(): HostPeers {
+    const post = (letters: Letter[], isRound: boolean) => {
+      const note = { kind: "letters", letters, isRound } as const;
+      this.note(note, buffersOf(note));
+    };
     return {
-      send: (shard, slot, view) => {
-        const bytes = view.slice();
-        this.note({ kind: "message", shard, slot, bytes }, [bytes.buffer]);
-      },
+      send: (shard, slot, view) => post([{ shard, slot, bytes: view.slice() }], false),
+      deal: (shard, slot, view) => void this.#dealt.push({ shard, slot, bytes: this.#copyOverReceived(view) }),
+      endRound: () => post(this.#dealt.splice(0), true),
       received: (slot) => this.#message(slot),
     };
   }

@@ -2,7 +2,7 @@
 import type { Call, Service } from "../rpc/messages";
 import type { Job, wbg_rayon_PoolBuilder } from "./exports";
 import { type Binding, createMemory, type Glue, instantiate } from "./instance";
-import { type Delivery, erase, type JobNote, Loans } from "./loans";
+import { buffersOf, type Delivery, erase, type JobNote, Loans } from "./loans";
 import type { Request } from "./requests";
 
 /** Less is not worth a message. */
@@ -99,7 +99,7 @@ export class EngineService implements Service {
   deliver({ id, delivery }: { id: number; delivery: Delivery }): void {
     const loans = this.#running.get(id);
     if (loans) loans.take(delivery);
-    else if ("bytes" in delivery) erase(delivery.bytes.buffer);
+    else buffersOf(delivery).forEach(erase);
   }
 
   /** The job ends with its current step. */

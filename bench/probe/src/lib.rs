@@ -2,6 +2,8 @@
 
 #![cfg(target_family = "wasm")]
 
+mod shards;
+
 use std::{
     fmt::Write,
     hint::black_box,
@@ -12,9 +14,9 @@ use frumious_curve::bn254::{Fq, Fr};
 use frumious_field::{Field, PrimeField};
 use frumious_formats::{wtns::WitnessFile, zkey::ZkeyFile};
 use frumious_snark::{
-    Secret, Witness,
+    Witness,
     family::Bn254,
-    groth16::{Blinders, Draft, ProvingKey, Through},
+    groth16::{Blinders, ProvingKey},
 };
 use frumious_work::{Control, Shard, Work, block_on};
 use wasm_bindgen::prelude::*;
@@ -39,10 +41,10 @@ fn trace(threads: usize, job: impl AsyncFnOnce(Work<'_>)) -> String {
     })
 }
 
-/// A key in shards, and a witness for it.
+/// A key, and a witness for it.
 #[wasm_bindgen]
 pub struct Circuit {
-    shards: Vec<ProvingKey<Bn254>>,
+    key: ProvingKey<Bn254>,
     witness: Witness<Fr>,
 }
 
@@ -50,49 +52,20 @@ pub struct Circuit {
 impl Circuit {
     /// Reads the two files.
     #[wasm_bindgen(constructor)]
-    pub fn new(zkey: &[u8], wtns: &[u8], count: usize) -> Result<Self, JsError> {
+    pub fn new(zkey: &[u8], wtns: &[u8]) -> Result<Self, JsError> {
         let control = Control::new(1);
         block_on(async {
-            let mut shards = Vec::new();
-            for index in 0..count {
-                shards.push(ZkeyFile::open(zkey).await?.read(Shard { index, count }, control.work()).await?);
-            }
-            let witness = WitnessFile::open(wtns).await?.read(shards[0].shape.signals, "key", control.work()).await?;
-            Ok(Self { shards, witness })
+            let key = ZkeyFile::open(zkey).await?.read(Shard::WHOLE, control.work()).await?;
+            let witness = WitnessFile::open(wtns).await?.read(key.shape.signals, "key", control.work()).await?;
+            Ok(Self { key, witness })
         })
     }
 
-    /// The trace of a verified proof from one shard.
+    /// The trace of a verified proof.
     pub fn prove(&self, threads: usize) -> String {
         trace(threads, async |work| {
             let blinders = Blinders::random().unwrap();
-            self.shards[0].prove(&self.witness, &blinders, true, work).await.unwrap();
-        })
-    }
-
-    /// The trace of a verified proof from all the shards, in which a phase `shard-STEP` opens each step of each.
-    #[wasm_bindgen(js_name = proveInShards)]
-    pub fn prove_in_shards(&self) -> String {
-        trace(1, async |work| {
-            let (mut chains, mut sums) = (Vec::new(), Vec::new());
-            for key in &self.shards {
-                chains.extend(
-                    key.chains(&self.witness, work.phase("shard-evaluate")).await.into_iter().filter(|c| !c.is_empty()),
-                );
-            }
-            for key in &self.shards {
-                let mut draft = Draft::default();
-                key.advance(&mut draft, &self.witness, Through::AAndB, work.phase("shard-witness")).await.unwrap();
-                let (range, work) = (key.shard.even(key.shape.domain), work.phase("shard-quotient"));
-                let mut own = [(); 3].map(|()| Secret::new(Fr::STORED_ZERO, range.len()));
-                own.iter_mut().zip(&chains).for_each(|(own, chain)| own.copy_from_slice(&chain[range.clone()]));
-                key.advance(&mut draft, &self.witness, Through::Chains(own), work).await.unwrap();
-                sums.push(draft.sums());
-            }
-            let (key, blinders) = (&self.shards[0], Blinders::random().unwrap());
-            key.finish(&sums, &key.public_signals(&self.witness), &blinders, true, work.phase("shard-finish"))
-                .await
-                .unwrap();
+            self.key.prove(&self.witness, &blinders, true, work).await.unwrap();
         })
     }
 }
@@ -108,7 +81,6 @@ pub fn multiply(count: usize) {
 }
 
 /// The products and the reductions since the last call.
-
 #[wasm_bindgen]
 pub fn counts() -> Vec<f64> {
     frumious_field::count::take().map(|count| count as f64).to_vec()

@@ -14,7 +14,7 @@ use frumious_msm::Bases;
 use frumious_snark::{
     PairingCurve,
     family::{ArkPoint, ArkScalar, from_ark},
-    groth16::{Basis, Duties, Proof, ProvingKey, Shape, VerifyingKey},
+    groth16::{Basis, Proof, ProvingKey, Shape, VerifyingKey},
 };
 use frumious_work::{Shard, Work};
 
@@ -118,10 +118,8 @@ impl<'a, E: PairingCurve, S: Source + ?Sized> ArkworksFile<'a, E, S> {
         let Self { key, mut circuit } = self;
         let (domain, entries) = (key.shape.domain, circuit.entries_with_inputs());
         let (mut reader, mut key) = key.begin(shard, Keeping::Key, work).await?;
-        if shard.has_chain() {
-            reader.reserve_for_matrices(entries, 0)?;
-            reader.take_matrices(&mut key, circuit.matrices(2, domain, work.part(0.0)).await?)?;
-        }
+        reader.reserve_for_matrices(entries, 0)?;
+        reader.take_matrices(&mut key, circuit.matrices(2, domain, shard, work.part(0.0)).await?)?;
         reader.read_rest(&mut key, work).await?;
         Ok(key)
     }

@@ -5,6 +5,7 @@
 
 pub mod arkworks;
 pub mod ceremony;
+pub mod chains;
 mod checksums;
 mod container;
 mod describe;

@@ -2,7 +2,7 @@
 
 use frumious_field::{Integer, PrimeField};
 use frumious_snark::{Matrices, MatricesBuilder, groth16::Shape};
-use frumious_work::Work;
+use frumious_work::{Shard, Work};
 
 use crate::{
     Code, Error, PIECE, Source,
@@ -125,17 +125,19 @@ impl<'a, S: Source + ?Sized> R1csFile<'a, S> {
         Ok(Terms { room: self.entries, circuit: self, work, sums_begun: 0, left_in_sum: 0, inputs, batch: Vec::new() })
     }
 
-    /// The first `count` matrices, with `rows` rows.
+    /// A shard's part of the first `count` matrices, with `rows` rows.
     pub(crate) async fn matrices<F: PrimeField>(
         &mut self,
         count: usize,
         rows: usize,
+        shard: Shard,
         work: Work<'_>,
     ) -> Result<Matrices<F>, Error> {
         let mut builder = MatricesBuilder::new(count, rows, self.entries_with_inputs(), &F::one());
+        let own = shard.even(self.constraints + self.public + 1);
         let mut terms = self.terms::<F>(rows > self.constraints, work.part(0.8))?;
         while let Some(batch) = terms.next().await? {
-            let wanted = batch.iter().filter(|term| term.matrix < count);
+            let wanted = batch.iter().filter(|term| term.matrix < count && own.contains(&term.row));
             wanted.for_each(|term| builder.push(term.matrix, term.row, term.signal, &term.coefficient));
         }
         Ok(builder.finish(work.part(0.2)).await)
@@ -143,7 +145,7 @@ impl<'a, S: Source + ?Sized> R1csFile<'a, S> {
 
     /// Reads the matrices A, B and C.
     pub async fn read<F: PrimeField>(mut self, work: Work<'_>) -> Result<Matrices<F>, Error> {
-        self.matrices(3, self.constraints, work).await
+        self.matrices(3, self.constraints, Shard::WHOLE, work).await
     }
 }
 

@@ -51,8 +51,9 @@ impl<I: Integer> Scalar<I> {
         self.0.words()[part.sign as usize / 64] >> 63 == 1
     }
 
+    /// The scalar without its sign.
     #[inline(always)]
-    fn magnitude(&self) -> I {
+    pub fn magnitude(&self) -> I {
         let mut magnitude = self.0;
         magnitude.words_mut()[I::BYTES / 8 - 1] &= u64::MAX >> 1;
         magnitude

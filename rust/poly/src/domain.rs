@@ -3,10 +3,7 @@
 use frumious_field::{Integer, PrimeField};
 use frumious_work::Work;
 
-use crate::{
-    fill_powers,
-    pass::{self, Transform},
-};
+use crate::{Along, Area, Transform, fill_powers, pass};
 
 /// Roots of this order and below have a table of their own, which stays in cache.
 const COMPACT_LOG_ORDER: u32 = 12;
@@ -71,11 +68,25 @@ impl<F: PrimeField> Domain<F> {
 
     /// From values to `n` times the coefficients, in bit-reversed order.
     pub async fn interpolate(&self, values: &mut [F::Stored], on: On, work: Work<'_>) {
-        pass::transform(self, values, Transform { inverse: true, coset: on == On::Coset }, work).await;
+        for along in [self.all_columns(values), Along::Rows] {
+            self.transform(values, Transform { inverse: true, on }, along, work).await;
+        }
     }
 
     /// From coefficients in bit-reversed order to values.
     pub async fn evaluate(&self, coefficients: &mut [F::Stored], on: On, work: Work<'_>) {
-        pass::transform(self, coefficients, Transform { inverse: false, coset: on == On::Coset }, work).await;
+        for along in [Along::Rows, self.all_columns(coefficients)] {
+            self.transform(coefficients, Transform { inverse: false, on }, along, work).await;
+        }
+    }
+
+    /// One half of either, on a part of the vector. `work` stands for both halves.
+    pub async fn transform(&self, values: &mut [F::Stored], transform: Transform, along: Along, work: Work<'_>) {
+        pass::transform(self, values, transform, along, work).await;
+    }
+
+    fn all_columns(&self, values: &[F::Stored]) -> Along {
+        assert_eq!(values.len(), self.size());
+        Along::Columns(Area::whole(self.size()).columns)
     }
 }

@@ -5,12 +5,15 @@
 
 mod arithmetic;
 mod domain;
+mod grid;
 mod pass;
 
 pub use arithmetic::{divide, evaluate_at, fill_packs, running_product, sum_of_lanes};
 pub use domain::{Domain, On};
 use frumious_field::{Field, Uint};
 use frumious_work::Work;
+pub use grid::{Area, Slab};
+pub use pass::{Along, Transform};
 
 /// The elements of one task of an element-wise operation: well under a millisecond for each multiplication.
 const CHUNK: usize = 1 << 13;

@@ -4,21 +4,35 @@
 //! *columns*, each of `2^depth` elements that lie `2^low` apart. Each lane takes a column, so a tile of packs is
 //! gathered once, goes through every level of the pass in the first-level cache, and is scattered once.
 
+use std::ops::Range;
+
 use frumious_field::PrimeField;
 use frumious_work::Work;
 
-use crate::Domain;
+use crate::{Area, Domain, On};
 
 /// The most levels in one pass.
-const MAX_DEPTH: u32 = 6;
+pub(crate) const MAX_DEPTH: u32 = 6;
 /// The elements of one task.
 const TASK: usize = 1 << 12;
 
+/// A direction between values and coefficients.
 #[derive(Clone, Copy)]
-pub(crate) struct Transform {
+pub struct Transform {
+    /// Whether it goes from the values.
     pub inverse: bool,
-    /// Whether the values are those on the coset. Its shift is folded into the twiddle factors, at no cost.
-    pub coset: bool,
+    /// Where the values are taken. The coset's shift is folded into the twiddle factors, at no cost.
+    pub on: On,
+}
+
+/// The levels of a transform that work within the lines of its [grid](Area::whole). An inverse transform takes the
+/// columns first, and a forward one the rows.
+#[derive(Clone)]
+pub enum Along {
+    /// Any whole rows.
+    Rows,
+    /// These whole columns.
+    Columns(Range<usize>),
 }
 
 #[derive(Clone, Copy)]
@@ -28,11 +42,9 @@ struct Pass {
     depth: u32,
 }
 
-/// Some whole columns. The slices, of one length, are read as if they lay end to end.
+/// Some whole columns of a pass: whole blocks of them in one slice, or else a slice for each of their rows.
 struct Columns<'a, T> {
     slices: Vec<&'a mut [T]>,
-    /// The distance between two elements of a column, in that reading.
-    log_stride: u32,
     /// The position of the first column among the `2^low` of its block.
     first: usize,
 }
@@ -41,17 +53,21 @@ pub(crate) async fn transform<F: PrimeField>(
     domain: &Domain<F>,
     values: &mut [F::Stored],
     transform: Transform,
+    along: Along,
     work: Work<'_>,
 ) {
-    assert_eq!(values.len(), domain.size());
-    let levels = values.len().ilog2();
+    let Area { rows, columns: all } = Area::whole(domain.size());
+    let (lowest, levels) = match along {
+        Along::Rows => (0, all.len().ilog2()),
+        Along::Columns(_) => (all.len().ilog2(), rows.len().ilog2()),
+    };
     let passes = levels.div_ceil(MAX_DEPTH);
-    for step in 0..passes {
+    for step in 0..if values.is_empty() { 0 } else { passes } {
         let index = if transform.inverse { passes - 1 - step } else { step };
         let low = levels * index / passes;
-        let pass = Pass { transform, low, depth: levels * (index + 1) / passes - low };
-        let tasks = pass.split(values);
-        let share = 1.0 / (passes as usize * tasks.len()) as f64;
+        let pass = Pass { transform, low: lowest + low, depth: levels * (index + 1) / passes - low };
+        let tasks = pass.split(values, if let Along::Columns(own) = &along { own.clone() } else { 0..1 << low });
+        let share = f64::from(pass.depth) / f64::from(domain.size().ilog2()) / tasks.len() as f64;
         let tasks = work.map(tasks, async |mut columns| {
             pass.run(domain, &mut columns);
             work.advance(share).await;
@@ -61,21 +77,19 @@ pub(crate) async fn transform<F: PrimeField>(
 }
 
 impl Pass {
-    fn split<T>(self, values: &mut [T]) -> Vec<Columns<'_, T>> {
-        let (stride, block) = (1 << self.low, 1 << (self.low + self.depth));
-        if block <= TASK {
-            return values
-                .chunks_mut(TASK)
-                .map(|s| Columns { slices: vec![s], log_stride: self.low, first: 0 })
-                .collect();
+    /// `values` holds these columns of each block.
+    fn split<T>(self, values: &mut [T], columns: Range<usize>) -> Vec<Columns<'_, T>> {
+        let block = columns.len() << self.depth;
+        assert!(values.len().is_multiple_of(block));
+        if block <= TASK && columns.len() == 1 << self.low {
+            return values.chunks_mut(TASK).map(|blocks| Columns { slices: vec![blocks], first: 0 }).collect();
         }
         let (width, mut tasks) = (TASK >> self.depth, Vec::new());
         for block in values.chunks_mut(block) {
             let start = tasks.len();
-            let empty =
-                |first| Columns { slices: Vec::with_capacity(1 << self.depth), log_stride: width.ilog2(), first };
-            tasks.extend((0..stride).step_by(width).map(empty));
-            for row in block.chunks_mut(stride) {
+            let empty = |first| Columns { slices: Vec::with_capacity(1 << self.depth), first };
+            tasks.extend(columns.clone().step_by(width).map(empty));
+            for row in block.chunks_mut(columns.len()) {
                 tasks[start..].iter_mut().zip(row.chunks_mut(width)).for_each(|(task, slice)| task.slices.push(slice));
             }
         }
@@ -83,14 +97,13 @@ impl Pass {
     }
 
     #[inline(never)]
-    fn run<F: PrimeField>(self, domain: &Domain<F>, Columns { slices, log_stride, first }: &mut Columns<F::Stored>) {
-        let log_length = slices[0].len().ilog2();
-        let (length_mask, stride_mask) = ((1 << log_length) - 1, (1 << *log_stride) - 1);
-        let count = slices.len() << log_length >> self.depth;
+    fn run<F: PrimeField>(self, domain: &Domain<F>, Columns { slices, first }: &mut Columns<F::Stored>) {
+        let (is_blocks, stride_mask) = (slices.len() == 1, (1 << self.low) - 1);
+        let count = (slices.len() * slices[0].len()) >> self.depth;
         let (mut tile, mut twiddles) = ([F::zero()].repeat(1 << self.depth), [F::zero()].repeat(1 << self.depth));
         let (mut places, mut offsets) = (vec![0; F::WIDTH], vec![0; F::WIDTH]);
         let (places, offsets) = (&mut places[..F::WIDTH], &mut offsets[..F::WIDTH]);
-        let row_start = |row: usize| (row << *log_stride >> log_length, row << *log_stride & length_mask);
+        let row_start = |row: usize| if is_blocks { (0, row << self.low) } else { (row, 0) };
         for start in (0..count).step_by(F::WIDTH) {
             for lane in 0..F::WIDTH {
                 // Where there are too few columns, spare lanes repeat the last.
@@ -108,7 +121,7 @@ impl Pass {
                 *pack = F::gather(|lane| &row[places[lane]]);
             }
             if self.transform.inverse {
-                inverse_levels(&mut tile, &twiddles, self.low == 0 && !self.transform.coset);
+                inverse_levels(&mut tile, &twiddles, self.low == 0 && self.transform.on == On::Domain);
             } else {
                 forward_levels(&mut tile, &twiddles);
             }
@@ -123,7 +136,7 @@ impl Pass {
     /// level's block and `j` is the position in it. Writes `t`, or `-1/t` for the inverse, at `2^level + row`.
     #[inline(never)]
     fn gather_twiddles<F: PrimeField>(self, domain: &Domain<F>, offsets: &[usize], twiddles: &mut [F]) {
-        let (coset, offsets) = (u32::from(self.transform.coset), &offsets[..F::WIDTH]);
+        let (coset, offsets) = (u32::from(self.transform.on == On::Coset), &offsets[..F::WIDTH]);
         let minus_one = F::stored_neg_if(&domain.roots(1).0[0], true);
         for level in 0..self.depth {
             let (roots, shift) = domain.roots(self.low + level + 1 + coset);

@@ -1,6 +1,9 @@
 //! The sparse matrices of a constraint system, laid out so that each lane sums a row.
 
-use std::collections::{BinaryHeap, HashMap};
+use std::{
+    collections::{BinaryHeap, HashMap},
+    ops::Range,
+};
 
 use frumious_field::{Integer, LaneMask, PrimeField, Tail};
 use frumious_work::Work;
@@ -32,10 +35,24 @@ struct Block {
     entries: Vec<Entry>,
 }
 
+/// What a matrix multiplies.
+pub(crate) trait Vector<F>: Sync {
+    /// The element that `index` gives for each lane.
+    fn pack(&self, index: impl Fn(usize) -> usize) -> F;
+}
+
+impl<F: PrimeField> Vector<F> for [F::Stored] {
+    #[inline(always)]
+    fn pack(&self, index: impl Fn(usize) -> usize) -> F {
+        F::gather(|lane| &self[index(lane)])
+    }
+}
+
 /// Some matrices with the same rows and signals, and one table of coefficients.
 pub struct Matrices<F: PrimeField> {
     rows: usize,
-    blocks: Vec<Block>,
+    /// For each matrix, the rows from its first entry to its last, and their blocks.
+    used: Vec<(Range<usize>, Vec<Block>)>,
     coefficients: Vec<F::Stored>,
 }
 
@@ -130,16 +147,18 @@ impl<F: PrimeField> MatricesBuilder<F> {
         }
         drop(self.entries);
 
-        let rows = self.rows;
-        let edges = (0..self.matrices).flat_map(|matrix| {
-            (0..rows).step_by(BLOCK).map(move |row| matrix * rows + row..=matrix * rows + rows.min(row + BLOCK))
-        });
-        let share = 1.0 / (self.matrices * rows.div_ceil(BLOCK)) as f64;
-        let blocks = work.map(edges, async |edges| {
-            work.advance(share).await;
-            Block::new(&starts[edges], &sorted, F::WIDTH)
-        });
-        Matrices { rows, blocks: blocks.await, coefficients: self.coefficients }
+        let mut used = Vec::with_capacity(self.matrices);
+        for starts in (0..self.matrices).map(|matrix| &starts[matrix * self.rows..][..=self.rows]) {
+            let end = starts.partition_point(|&start| start < starts[self.rows]);
+            let rows = (starts.partition_point(|&start| start == starts[0]) - 1).min(end)..end;
+            let share = 1.0 / (self.matrices * rows.len().div_ceil(BLOCK)) as f64;
+            let blocks = work.map(rows.clone().step_by(BLOCK), async |row| {
+                work.advance(share).await;
+                Block::new(&starts[row..=end.min(row + BLOCK)], &sorted, F::WIDTH)
+            });
+            used.push((rows, blocks.await));
+        }
+        Matrices { rows: self.rows, used, coefficients: self.coefficients }
     }
 }
 
@@ -162,39 +181,50 @@ impl Block {
 }
 
 impl<F: PrimeField> Matrices<F> {
-    /// Writes the product of one matrix and `signals` into the first rows of `output`, which hold zeros.
-    pub async fn apply(&self, matrix: usize, signals: &[F::Stored], output: &mut [F::Stored], work: Work<'_>) {
-        let count = self.rows.div_ceil(BLOCK);
-        let blocks = self.blocks[matrix * count..][..count].iter().zip(output.chunks_mut(BLOCK));
-        let tasks = work.map(blocks, async |(block, output)| {
-            let mut entries = block.entries.as_slice();
-            for (rows, &length) in block.rows.chunks(F::WIDTH).zip(&block.lengths) {
-                let steps = entries.split_off(..length as usize * F::WIDTH).expect("lengths count the entries");
-                let sums = self.sum_rows(steps, signals);
-                sums.scatter(output, |output, lane| &mut output[usize::from(*rows.in_lane(lane))]);
-            }
-            work.advance(1.0 / count as f64).await;
-        });
+    /// The rows from a matrix's first entry to its last.
+    pub fn used_rows(&self, matrix: usize) -> &Range<usize> {
+        &self.used[matrix].0
+    }
+
+    /// Writes the product of one matrix and `signals` into `output`, which holds zeros and begins at row `first`.
+    pub(crate) async fn apply(
+        &self,
+        matrix: usize,
+        signals: &(impl Vector<F> + ?Sized),
+        (output, first): (&mut [F::Stored], usize),
+        work: Work<'_>,
+    ) {
+        let (rows, blocks) = &self.used[matrix];
+        let count = blocks.len();
+        let tasks =
+            work.map(blocks.iter().zip(output[rows.start - first..].chunks_mut(BLOCK)), async |(block, output)| {
+                let mut entries = block.entries.as_slice();
+                for (rows, &length) in block.rows.chunks(F::WIDTH).zip(&block.lengths) {
+                    let steps = entries.split_off(..length as usize * F::WIDTH).expect("lengths count the entries");
+                    let sums = self.sum_rows(steps, signals);
+                    sums.scatter(output, |output, lane| &mut output[usize::from(*rows.in_lane(lane))]);
+                }
+                work.advance(1.0 / count as f64).await;
+            });
         tasks.await;
     }
 
     /// The first row in which the first matrix's product times the second's is not the third's.
     pub async fn first_broken_row(&self, witness: &Witness<F>, work: Work<'_>) -> Option<usize> {
-        let signals = witness.elements(work.part(0.1)).await;
         let mut products = [(); 3].map(|()| Secret::new(F::STORED_ZERO, self.rows));
         for (matrix, product) in products.iter_mut().enumerate() {
-            self.apply(matrix, &signals, product, work.part(0.3)).await;
+            self.apply(matrix, witness, (product, 0), work.part(1.0 / 3.0)).await;
         }
         (0..self.rows).step_by(F::WIDTH).find_map(|row| {
             let [a, b, c] = products.each_ref().map(|product| F::load(&product[row..]));
-            let holding = (a * b - c).is_zero();
+            let holding = (a * b * F::radix() - c).is_zero();
             (holding != F::ALL).then(|| row + holding.trailing_ones() as usize)
         })
     }
 
     #[inline(never)]
-    fn sum_rows(&self, mut steps: &[Entry], signals: &[F::Stored]) -> F {
-        let values = |step: &[Entry]| F::gather(|lane| &signals[step[lane].signal as usize]);
+    fn sum_rows(&self, mut steps: &[Entry], signals: &(impl Vector<F> + ?Sized)) -> F {
+        let values = |step: &[Entry]| signals.pack(|lane| step[lane].signal as usize);
         let factors = |step: &[Entry]| F::gather(|lane| &self.coefficients[step[lane].coefficient as usize]);
         let lanes_with = |step: &[Entry], coefficient: u32| -> LaneMask {
             (0..F::WIDTH).map(|lane| LaneMask::from(step[lane].coefficient == coefficient) << lane).sum()

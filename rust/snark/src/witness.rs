@@ -1,11 +1,9 @@
 //! The values of a circuit's signals.
 
-use frumious_field::{Integer, PrimeField, Tail};
+use frumious_field::{Integer, LaneMask, PrimeField};
 use frumious_msm::Scalar;
-use frumious_poly::for_chunks;
-use frumious_work::Work;
 
-use crate::Secret;
+use crate::{Secret, matrices::Vector};
 
 /// The constant 1, the public signals, then the rest. They are held as MSM scalars, which every query shares.
 pub struct Witness<F: PrimeField> {
@@ -47,16 +45,14 @@ impl<F: PrimeField> Witness<F> {
             / count
             / f64::from(F::MODULUS.bit_length())
     }
+}
 
-    /// Every signal, as a field element.
-    pub async fn elements(&self, work: Work<'_>) -> Secret<F::Stored> {
-        let mut elements = Secret::new(F::STORED_ZERO, self.scalars.len());
-        let convert = |start: usize, chunk: &mut [F::Stored]| {
-            for (pack, first) in chunk.chunks_mut(F::WIDTH).zip((start..).step_by(F::WIDTH)) {
-                F::from_integers(|lane| self.get(first + pack.index_of_lane(lane))).store(pack);
-            }
-        };
-        for_chunks(&mut elements, work, &convert).await;
-        elements
+/// Each signal divided by the [radix](PrimeField::radix), which takes no multiplication.
+impl<F: PrimeField> Vector<F> for Witness<F> {
+    #[inline(always)]
+    fn pack(&self, index: impl Fn(usize) -> usize) -> F {
+        let magnitudes = F::from_residues(|lane| self.scalars[index(lane)].magnitude());
+        let negative = (0..F::WIDTH).map(|lane| LaneMask::from(self.scalars[index(lane)].is_negative()) << lane).sum();
+        F::select(negative, &-magnitudes, &magnitudes)
     }
 }

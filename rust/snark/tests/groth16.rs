@@ -10,9 +10,9 @@ use frumious_field::{Field, PrimeField};
 use frumious_msm::Bases;
 use frumious_poly::Domain;
 use frumious_snark::{
-    MatricesBuilder, ProveError, Secret, Witness,
+    MatricesBuilder, ProveError, Witness,
     family::{Bn254, FrInt, integer_from_ark},
-    groth16::{Basis, Blinders, Draft, Duties, Proof, ProvingKey, Quotient, Shape, Through, Verifier, VerifyingKey},
+    groth16::{Basis, Blinders, Draft, Proof, ProvingKey, Quotient, Shape, Stage, Through, Verifier, VerifyingKey},
 };
 use frumious_testing::{Rng, rng, run, test, to_point};
 use frumious_work::{Shard, Work};
@@ -58,9 +58,11 @@ impl Circuit {
         witness
     }
 
-    fn matrices(&self, count: usize) -> MatricesBuilder<Fr> {
+    /// A shard has scattered entries, so that rows are split among shards.
+    fn matrices(&self, count: usize, shard: Shard) -> MatricesBuilder<Fr> {
         let mut builder = MatricesBuilder::new(count, self.shape.domain, self.entries.len(), &Fr::one());
-        for &(matrix, row, signal, coefficient) in self.entries.iter().rev().filter(|entry| entry.0 < count) {
+        let own = self.entries.chunks(7).rev().skip(shard.index).step_by(shard.count).flatten();
+        for &(matrix, row, signal, coefficient) in own.filter(|entry| entry.0 < count) {
             builder.push(matrix, row, signal as u32, &integer_from_ark(&coefficient));
         }
         builder
@@ -84,18 +86,15 @@ impl Circuit {
 
         let mut keys = Vec::new();
         for shard in (0..shards).map(|index| Shard { index, count: shards }) {
-            let ([in_a, in_b], in_c) = (shard.a_and_b(&shape), shard.even(shape.signals));
-            let (mut matrices, mut domain) = (None, None);
-            if shard.has_chain() {
-                (matrices, domain) =
-                    (Some(self.matrices(2).finish(work).await), Some(Domain::new(shape.domain, 5, work).await));
-            }
+            let own = shard.even(shape.signals);
+            let (matrices, domain) =
+                (Some(self.matrices(2, shard).finish(work).await), Some(Domain::new(shape.domain, 5, work).await));
             keys.push(Key {
-                a: a.iter().enumerate().map(|(i, base)| to_point(base).filter(|_| in_a.contains(&i))).collect(),
-                b: b.iter().enumerate().map(|(i, base)| to_point(base).filter(|_| in_b.contains(&i))).collect(),
+                a: a.iter().enumerate().map(|(i, base)| to_point(base).filter(|_| own.contains(&i))).collect(),
+                b: b.iter().enumerate().map(|(i, base)| to_point(base).filter(|_| own.contains(&i))).collect(),
                 c: c.iter()
                     .enumerate()
-                    .map(|(i, base)| to_point(base).filter(|_| i > PUBLIC && in_c.contains(&i)))
+                    .map(|(i, base)| to_point(base).filter(|_| i > PUBLIC && own.contains(&i)))
                     .collect(),
                 h: h[shard.even(shape.domain)].iter().map(to_point).collect(),
                 quotient: Quotient { basis: Basis::Lagrange, size: shape.domain, matrices, domain },
@@ -156,19 +155,32 @@ fn tables_go_to_h_before_the_rest_of_g1_and_leave_proofs_valid() {
 
 #[test]
 fn shards_add_up_to_a_proof() {
-    for (constraints, shards) in [(50, 2), (50, 3), (50, 7), (1, 16)] {
+    for (constraints, shards) in [(0, 2), (50, 2), (50, 3), (50, 7), (1, 16), (300, 12)] {
         let circuit = Circuit::random(constraints);
         run(1, async |work| {
             let (keys, witness) = (circuit.keys(shards, work).await, circuit.witness());
-            let mut chains = Vec::new();
+            let (quotient, mut chains) = (&keys[0].quotient, Vec::new());
             for key in &keys {
-                chains.extend(key.chains(&witness, work).await.into_iter().filter(|chain| !chain.is_empty()));
+                chains.push(key.quotient.evaluate(&witness, key.shard, work).await);
+            }
+            loop {
+                let regroup = |key: &Key| {
+                    let mut joined = None;
+                    chains
+                        .iter()
+                        .for_each(|from| quotient.join(&mut joined, quotient.part_for(key.shard, from), key.shard));
+                    joined.unwrap()
+                };
+                chains = keys.iter().map(regroup).collect();
+                if chains[0].stage == Stage::Combined {
+                    break;
+                }
+                for own in &mut chains {
+                    quotient.advance(own, work).await;
+                }
             }
             let mut sums = Vec::new();
-            for key in &keys {
-                let range = key.shard.even(circuit.shape.domain);
-                let mut own = [(); 3].map(|()| Secret::new(Fr::STORED_ZERO, range.len()));
-                own.iter_mut().zip(&chains).for_each(|(own, chain)| own.copy_from_slice(&chain[range.clone()]));
+            for (key, own) in keys.iter().zip(chains) {
                 let mut draft = Draft::default();
                 key.advance(&mut draft, &witness, Through::AAndB, work).await.unwrap();
                 key.advance(&mut draft, &witness, Through::Chains(own), work).await.unwrap();
@@ -224,7 +236,7 @@ fn copy_some<B: Summand>(from: &Bases<B>, to: &mut Bases<B>, start: usize) {
 fn a_broken_constraint_is_found_and_gives_no_proof() {
     let mut circuit = Circuit::random(5000);
     run(3, async |work| {
-        let matrices = circuit.matrices(3).finish(work).await;
+        let matrices = circuit.matrices(3, Shard::WHOLE).finish(work).await;
         assert_eq!(matrices.first_broken_row(&circuit.witness(), work).await, None);
         circuit.values[4 + 4321] += Ark::ONE;
         assert_eq!(matrices.first_broken_row(&circuit.witness(), work).await, Some(4321));

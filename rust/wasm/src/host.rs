@@ -29,6 +29,10 @@ export interface HostOutput {
 export interface HostPeers {
   /** Copies a message for a shard of the same job. Each slot of each shard takes one. */
   send(shard: number, slot: number, bytes: Uint8Array): void;
+  /** The same in a round, in which every shard has a message for every other. Those received so far are given up. */
+  deal(shard: number, slot: number, bytes: Uint8Array): void;
+  /** A round's messages land once every shard has called this. */
+  endRound(): void;
   /** The message in one of this shard's slots, which lands whole. */
   received(slot: number): HostFile;
 }
@@ -63,6 +67,10 @@ extern "C" {
     pub type HostPeers;
     #[wasm_bindgen(method)]
     pub fn send(this: &HostPeers, shard: u32, slot: u32, bytes: &[u8]);
+    #[wasm_bindgen(method)]
+    pub fn deal(this: &HostPeers, shard: u32, slot: u32, bytes: &[u8]);
+    #[wasm_bindgen(method, js_name = endRound)]
+    pub fn end_round(this: &HostPeers);
     #[wasm_bindgen(method)]
     pub fn received(this: &HostPeers, slot: u32) -> HostFile;
 }

@@ -1,5 +1,7 @@
 //! The section of a key that holds the matrices A and B.
 
+use std::ops::Range;
+
 use frumious_field::{Integer, PrimeField};
 use frumious_snark::{Matrices, MatricesBuilder, groth16::Shape};
 use frumious_work::Work;
@@ -36,10 +38,12 @@ pub(crate) fn plain_entry<I: Integer>(bytes: &mut &[u8]) -> Option<Entry<I>> {
     Some(Entry { matrix, row, signal, coefficient: I::from_le_bytes(&record[12..]) })
 }
 
+/// Reads one shard's range of the entries.
 pub(super) struct MatricesReader<F: PrimeField> {
     builder: MatricesBuilder<F>,
     packed: Option<EntryCodec<F::Int>>,
     shape: Shape,
+    own: Range<usize>,
     next: usize,
     entries: usize,
 }
@@ -56,12 +60,21 @@ impl<F: PrimeField> MatricesReader<F> {
         Ok(entries)
     }
 
-    pub fn new(shape: Shape, entries: usize, framing: Framing) -> Self {
-        let builder = MatricesBuilder::new(2, shape.domain, entries, &file_radix::<F>().square());
-        Self { builder, packed: (framing == Framing::Checksummed).then(EntryCodec::default), shape, next: 0, entries }
+    /// A packed entry depends on those before it, so there a shard decodes them too.
+    pub fn new<S: Source + ?Sized>(
+        file: &mut Container<'_, S>,
+        shape: Shape,
+        own: Range<usize>,
+        entries: usize,
+    ) -> Result<Self, Error> {
+        let builder = MatricesBuilder::new(2, shape.domain, own.len(), &file_radix::<F>().square());
+        let packed = (file.framing == Framing::Checksummed).then(EntryCodec::default);
+        let next = if packed.is_some() { 0 } else { own.start };
+        file.skip(next as u64 * (12 + F::Int::BYTES) as u64)?;
+        Ok(Self { builder, packed, shape, own, next, entries })
     }
 
-    /// Reads the entries that lie wholly in the next `length` bytes, and gives whether they were the last.
+    /// Reads the entries that lie wholly in the next `length` bytes, and gives whether they were the shard's last.
     pub async fn read<S: Source + ?Sized>(
         &mut self,
         file: &mut Container<'_, S>,
@@ -75,6 +88,9 @@ impl<F: PrimeField> MatricesReader<F> {
             .ok_or_else(|| format.corrupt(format_args!("entry {} of its matrices is out of range", self.next)))?
         {
         }
+        if self.next == self.own.end && self.next < self.entries {
+            return Ok(true);
+        }
         let unused = bytes.len();
         if unused == length && length > 0 || is_last && (unused > 0 || self.next < self.entries) {
             return Err(format.corrupt(format_args!("entry {} of its matrices is malformed", self.next)));
@@ -86,17 +102,19 @@ impl<F: PrimeField> MatricesReader<F> {
     /// Whether there may be more in `bytes`; or `None` for an entry that is out of range.
     #[inline(never)]
     fn push_some(&mut self, bytes: &mut &[u8]) -> Option<bool> {
-        for _ in 0..(self.entries - self.next).min(512) {
+        for _ in 0..(self.own.end - self.next).min(512) {
             let entry = match &mut self.packed {
                 Some(codec) => codec.take(bytes),
                 None => plain_entry(bytes),
             };
             let Some(entry) = entry else { return Some(false) };
             entry.fits(&self.shape, &F::MODULUS).then_some(())?;
-            self.builder.push(entry.matrix as usize, entry.row as usize, entry.signal, &entry.coefficient);
+            if self.next >= self.own.start {
+                self.builder.push(entry.matrix as usize, entry.row as usize, entry.signal, &entry.coefficient);
+            }
             self.next += 1;
         }
-        Some(self.next < self.entries)
+        Some(self.next < self.own.end)
     }
 
     pub async fn finish(self, work: Work<'_>) -> Matrices<F> {

@@ -1,6 +1,4 @@
-//! Which part of a key a shard takes, and the memory for it.
-
-use std::ops::Range;
+//! The memory for one shard of a key.
 
 use frumious_curve::Affine;
 use frumious_field::{Field, Integer};
@@ -8,10 +6,11 @@ use frumious_msm::Bases;
 use frumious_snark::{
     PairingCurve,
     family::FrInt,
-    groth16::{Basis, Duties, Shape},
+    groth16::{Basis, Shape},
 };
 use frumious_work::Shard;
 
+use super::Stripes;
 use crate::{PIECE, points::point_size};
 
 /// What outlasts a proof.
@@ -27,12 +26,6 @@ pub enum Keeping {
 
 /// The bases that a key for one proof holds before it sums them. An MSM of a fraction of this costs more for each.
 pub(super) const HELD_BYTES: u64 = 24 << 20;
-
-/// A shard's positions in the queries A, B, C and H.
-pub(super) fn ranges(shape: Shape, basis: Basis, shard: Shard) -> [Range<usize>; 4] {
-    let ([a, b], [_, _, c, h]) = (shard.a_and_b(&shape), super::lengths(shape, basis));
-    [a, b, shard.even(c), shard.even(h)]
-}
 
 /// The bytes of one base, in each of the queries A, B, C and H.
 pub(super) const fn base_bytes<E: PairingCurve>() -> [u64; 4] {
@@ -55,8 +48,8 @@ pub(super) fn other_bytes<E: PairingCurve>(
     let domain = shape.domain as u64 * size_of::<<E::Fr as Field>::Stored>() as u64;
     let last_proof = (shape.signals as u64 + basis.range(shard, shape.domain).len() as u64) * FrInt::<E>::BYTES as u64;
     verifier_bytes::<E>(shape)
-        + u64::from(basis.needs_domain(shard)) * domain
+        + domain
         + u64::from(keeping == Keeping::LastProof) * 2 * last_proof
-        + shape.working_bytes::<E>(shard, basis, threads)
+        + shape.working_bytes::<E>(shard, basis, Stripes::of(shape, basis, shard)[0].count(), threads)
         + 3 * PIECE as u64
 }

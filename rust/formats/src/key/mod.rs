@@ -3,6 +3,8 @@
 mod matrices;
 mod memory;
 mod reader;
+mod run;
+mod stripes;
 
 use ark_ec::short_weierstrass::SWCurveConfig;
 use frumious_curve::{Affine, Curve};
@@ -18,6 +20,7 @@ use frumious_work::{Shard, Work, heap};
 pub(crate) use matrices::{Entry, plain_entry};
 pub use memory::Keeping;
 pub use reader::KeyReader;
+pub(crate) use stripes::Stripes;
 
 use crate::{
     Code, Error, Source,

@@ -1,23 +1,24 @@
 //! Fills a key in the order of its file, a short step at a time, so that a proof can sum what has landed.
 
-use frumious_curve::{Affine, Curve};
+use frumious_curve::Curve;
+use frumious_field::Field;
 use frumious_msm::Bases;
 use frumious_poly::{Domain, bit_reversed};
 use frumious_snark::{
     Matrices, MatricesBuilder, PairingCurve,
-    groth16::{Basis, Duties, ProvingKey, Quotient},
+    groth16::{Basis, ProvingKey, Quotient},
 };
 use frumious_work::{Shard, Work, heap};
 
 use super::{
-    Keeping, KeyFile, PointFormat, lengths,
+    Keeping, KeyFile, Stripes,
     matrices::MatricesReader,
-    memory::{HELD_BYTES, base_bytes, other_bytes, ranges},
+    memory::{HELD_BYTES, base_bytes, other_bytes},
+    run::{Run, Step},
 };
 use crate::{
     Error, PIECE, Source,
     container::{Container, Framing},
-    fkey,
     zkey::{A, B, C, COEFFICIENTS, H, HEADER, INPUTS, PROTOCOL},
 };
 
@@ -32,21 +33,11 @@ const LEAST_STEP: u64 = 1 << 10;
 const TRUSTED_SHARE: u64 = 8;
 const TRUSTED_AT_ONCE: u64 = 1 << 27;
 
-/// A shard's points of one query, which the cursor is in.
-struct Run<G: Curve> {
-    query: usize,
-    /// Of a packed key: the format, if its points are compressed, and the position of each point that it stores.
-    compressed: Option<PointFormat<G>>,
-    positions: Option<Vec<u32>>,
-    /// Among the positions, if there are any, and else in the query.
-    unread: std::ops::Range<usize>,
-    count: usize,
-}
-
 enum Place<E: PairingCurve> {
     BetweenSections,
     Matrices(Box<MatricesReader<E::Fr>>),
-    G1(Run<E::G1>),
+    /// With the number of its query.
+    G1(usize, Run<E::G1>),
     G2(Run<E::G2>),
     End,
 }
@@ -74,12 +65,12 @@ impl<'a, E: PairingCurve, S: Source + ?Sized> KeyFile<'a, E, S> {
         keeping: Keeping,
         work: Work<'_>,
     ) -> Result<(KeyReader<'a, E, S>, ProvingKey<E>), Error> {
-        let (shape, basis, ranges) = (self.shape, self.basis, ranges(self.shape, self.basis, shard));
-        let query_bytes = std::array::from_fn(|query| ranges[query].len() as u64 * base_bytes::<E>()[query]);
+        let (shape, basis) = (self.shape, self.basis);
+        let counts = Stripes::of(shape, basis, shard).map(Stripes::count);
+        let query_bytes = std::array::from_fn(|query| counts[query] as u64 * base_bytes::<E>()[query]);
         let other_bytes = other_bytes::<E>(shape, basis, shard, keeping, work.threads());
-        let mut wanted = vec![A, B, C, H];
-        wanted
-            .extend((shard.index == 0).then_some(INPUTS).into_iter().chain(shard.has_chain().then_some(COEFFICIENTS)));
+        let mut wanted = vec![COEFFICIENTS, A, B, C, H];
+        wanted.extend((shard.index == 0).then_some(INPUTS));
         let need = unallocated(query_bytes, other_bytes, keeping);
         if need <= usize::MAX as u64 {
             let claimed = self.least_bytes();
@@ -87,10 +78,7 @@ impl<'a, E: PairingCurve, S: Source + ?Sized> KeyFile<'a, E, S> {
         }
         heap::reserve(need)?;
 
-        let mut domain = None;
-        if basis.needs_domain(shard) {
-            domain = Some(Domain::new(shape.domain, self.non_residue, work.part(0.0)).await);
-        }
+        let domain = Some(Domain::new(shape.domain, self.non_residue, work.part(0.0)).await);
         let key = ProvingKey {
             shape,
             shard,
@@ -159,33 +147,30 @@ impl<E: PairingCurve, S: Source + ?Sized> KeyReader<'_, E, S> {
     /// Reads a little more into `key`. All the steps together count as the whole of `work`.
     pub async fn step(&mut self, key: &mut ProvingKey<E>, work: Work<'_>) -> Result<(), Error> {
         let (shape, basis, KeyFile { file, g1, g2, .. }) = (key.shape, key.quotient.basis, &mut self.key);
-        let ranges = ranges(shape, basis, self.shard);
         let at_hand =
             file.landed(0).saturating_sub(file.position()).clamp(LEAST_STEP, STEP).min(file.remaining()) as usize;
         let scalar_of = |query: usize, position: usize| match (query, basis) {
             (2, _) => shape.public + 1 + position,
-            (3, Basis::Lagrange) => position - ranges[3].start,
+            (3, Basis::Lagrange) => position - basis.range(self.shard, shape.domain).start,
             (3, Basis::Monomial) => bit_reversed(position, shape.domain),
             _ => position,
         };
         let most_bytes = if self.keeping == Keeping::Nothing { HELD_BYTES + 2 * PIECE as u64 } else { u64::MAX };
         // The matrices count as one query of G1.
-        let weights = [ranges[0].len(), 2 * ranges[1].len(), ranges[2].len(), ranges[3].len(), shape.domain];
+        let weights = [shape.signals, 2 * shape.signals, shape.signals, shape.domain, shape.domain];
         let part = |index: usize| work.part(weights[index] as f64 / weights.iter().sum::<usize>() as f64);
 
         let has_ended = match &mut self.place {
             Place::End => return Ok(()),
             Place::BetweenSections => return self.begin_section(key, work).await,
             Place::Matrices(reader) => reader.read(file, at_hand).await?,
-            Place::G1(run) => {
-                let (query, bases) =
-                    (run.query, [&mut key.a, &mut key.c, &mut key.h].into_iter().nth(run.query.max(1) - 1));
-                let step = Step { bytes: at_hand, most_bytes, scalar_of: &scalar_of };
-                run.read(file, g1, bases.expect("B is not in G1"), step, part(query)).await?
+            Place::G1(query, run) => {
+                let bases = [&mut key.a, &mut key.c, &mut key.h].into_iter().nth((*query).max(1) - 1);
+                let step = Step { bytes: at_hand, most_bytes, scalar_of: &|position| scalar_of(*query, position) };
+                run.read(file, g1, bases.expect("B is not in G1"), step, part(*query)).await?
             }
             Place::G2(run) => {
-                run.read(file, g2, &mut key.b, Step { bytes: at_hand, most_bytes, scalar_of: &scalar_of }, part(1))
-                    .await?
+                run.read(file, g2, &mut key.b, Step { bytes: at_hand, most_bytes, scalar_of: &|i| i }, part(1)).await?
             }
         };
         if has_ended && let Place::Matrices(reader) = std::mem::replace(&mut self.place, Place::BetweenSections) {
@@ -212,15 +197,17 @@ impl<E: PairingCurve, S: Source + ?Sized> KeyReader<'_, E, S> {
 
         match QUERIES.iter().position(|&(id, _)| id == section) {
             Some(1) => self.place = Place::G2(self.begin_run(1, self.key.g2.size).await?),
-            Some(query) => self.place = Place::G1(self.begin_run(query, self.key.g1.size).await?),
+            Some(query) => self.place = Place::G1(query, self.begin_run(query, self.key.g1.size).await?),
             None if section == INPUTS => key.verifier = Some(self.key.verifier(work).await?),
             None => {
                 let (entries, framing) = (MatricesReader::<E::Fr>::count(file).await?, file.framing);
                 let (length, end) = (file.remaining(), file.position() + file.remaining());
                 trust(file, end).await?;
                 // A packed key's table of coefficients is no longer than its section, and grows by doubling.
-                self.reserve_for_matrices(entries, u64::from(framing == Framing::Checksummed) * 3 * length)?;
-                self.place = Place::Matrices(Box::new(MatricesReader::new(key.shape, entries, framing)));
+                let own = self.shard.even(entries);
+                self.reserve_for_matrices(own.len(), u64::from(framing == Framing::Checksummed) * 3 * length)?;
+                self.place =
+                    Place::Matrices(Box::new(MatricesReader::new(&mut self.key.file, key.shape, own, entries)?));
             }
         }
         Ok(())
@@ -228,20 +215,12 @@ impl<E: PairingCurve, S: Source + ?Sized> KeyReader<'_, E, S> {
 
     async fn begin_run<G: Curve>(&mut self, query: usize, size: usize) -> Result<Run<G>, Error> {
         let KeyFile { file, shape, basis, .. } = &mut self.key;
-        let (length, range) = (lengths(*shape, *basis)[query], ranges(*shape, *basis, self.shard)[query].clone());
         // Without H's scalars, even a key for one proof must hold all of H.
         if self.keeping == Keeping::Nothing && query == 3 && self.wanted.contains(&COEFFICIENTS) {
             heap::reserve(3 * self.query_bytes[query] + self.other_bytes)?;
         }
         self.query_bytes[query] *= u64::from(self.keeping == Keeping::Nothing);
-        if file.framing == Framing::Checksummed {
-            let (compressed, positions) = fkey::begin_query::<G, S>(file, length, range).await?;
-            let count = positions.len();
-            return Ok(Run { query, compressed, positions: Some(positions), unread: 0..count, count });
-        }
-        file.expect_items(length, size)?;
-        file.skip(range.start as u64 * size as u64)?;
-        Ok(Run { query, compressed: None, positions: None, count: range.len(), unread: range })
+        Run::begin(file, QUERIES[query].1, Stripes::of(*shape, *basis, self.shard)[query], size).await
     }
 
     /// The matrices take far more to build than to keep, and how much they keep is known only afterwards.
@@ -252,42 +231,10 @@ impl<E: PairingCurve, S: Source + ?Sized> KeyReader<'_, E, S> {
 
     pub(crate) fn take_matrices(&mut self, key: &mut ProvingKey<E>, matrices: Matrices<E::Fr>) -> Result<(), Error> {
         self.wanted.retain(|&section| section != COEFFICIENTS);
+        // Entries that are not in the order of their rows can give each shard a term for every row.
+        let rows = if self.shard.count > 1 { matrices.used_rows(0).len() + matrices.used_rows(1).len() } else { 0 };
+        self.other_bytes += rows as u64 * size_of::<<E::Fr as Field>::Stored>() as u64;
         key.quotient.matrices = Some(matrices);
         Ok(heap::reserve(unallocated(self.query_bytes, self.other_bytes, self.keeping))?)
-    }
-}
-
-struct Step<'a> {
-    bytes: usize,
-    /// What a query may allocate at once.
-    most_bytes: u64,
-    /// From a query and a position in it.
-    scalar_of: &'a dyn Fn(usize, usize) -> usize,
-}
-
-impl<G: Curve> Run<G> {
-    /// Gives whether these points were the last.
-    async fn read<S: Source + ?Sized>(
-        &mut self,
-        file: &mut Container<'_, S>,
-        plain: &PointFormat<G>,
-        bases: &mut Bases<Affine<G>>,
-        step: Step<'_>,
-        work: Work<'_>,
-    ) -> Result<bool, Error> {
-        let (format, Self { query, positions, unread, .. }) = (self.compressed.as_ref().unwrap_or(plain), &*self);
-        if bases.points().is_empty() {
-            let most = step.most_bytes / Bases::<Affine<G>>::BYTES_PER_BASE as u64;
-            // What an earlier step of only infinities set aside goes first.
-            *bases = Bases::with_capacity(0);
-            *bases = Bases::with_capacity(most.min(unread.len() as u64) as usize);
-        }
-        let count = (step.bytes / format.size).min(unread.len());
-        let scalar_of = |i: usize| (step.scalar_of)(*query, positions.as_ref().map_or(i, |all| all[i] as usize));
-        let share = count as f64 / self.count.max(1) as f64;
-        let more = format.read(file, (QUERIES[*query].1, unread.start, count), &scalar_of, work.part(share)).await?;
-        bases.append(&more, |index| index);
-        self.unread.start += count;
-        Ok(self.unread.is_empty())
     }
 }

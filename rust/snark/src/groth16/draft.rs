@@ -9,14 +9,14 @@ use frumious_field::{Integer, PrimeField};
 use frumious_msm::{Bases, Query, Scalar, msm, sum};
 use frumious_work::Work;
 
-use super::{
-    Chains, Proof, ProvingKey, Sums,
-    shard::{CHAIN_COST, G2_COST},
-};
+use super::{Chains, G2_COST, Proof, ProvingKey, Sums};
 use crate::{
     PairingCurve, ProveError, Secret, Witness,
     family::{ArkPoint, FrInt, combine, to_ark},
 };
+
+/// The cost of one element of a chain, in G1 bases with full scalars.
+const CHAIN_COST: f64 = 0.15;
 
 type Scalars<E> = Secret<Scalar<FrInt<E>>>;
 
@@ -26,7 +26,7 @@ pub enum Through<F: PrimeField> {
     AAndB,
     /// Also C, and H if its scalars are known.
     Known,
-    /// Everything, with H's scalars from [this shard's range](super::Basis::range) of all three chains.
+    /// Everything, with H's scalars from [joined](super::Quotient::join) chains at their last stage.
     Chains(Chains<F>),
     /// Everything, in a whole key that has its matrices. A and B are summed while it computes the chains.
     OwnChains,
@@ -163,10 +163,10 @@ impl<E: PairingCurve, F: FormOf<E::G1> + Scalable> ProvingKey<E, F> {
                 Through::AAndB => return Ok(()),
                 Through::Known => None,
                 Through::Chains(chains) => Some(chains),
-                Through::OwnChains => Some(self.chains(witness, for_chains).await),
+                Through::OwnChains => Some(self.quotient.chains(witness, for_chains).await),
             };
             if let Some(chains) = chains {
-                let new = quotient.insert(self.quotient.scalars(chains, for_c.part(0.01)).await);
+                let new = quotient.insert(self.quotient.scalars(chains, self.shard, for_c.part(0.01)).await);
                 quotient_changes.iter_mut().for_each(|old| subtract_from::<E::Fr>(new, old));
             }
             let mut queries = vec![((&self.c, scalars), before[2])];

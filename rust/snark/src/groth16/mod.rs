@@ -8,7 +8,6 @@ mod draft;
 mod prover;
 mod quotient;
 mod setup;
-mod shard;
 mod tables;
 mod verifier;
 
@@ -16,9 +15,8 @@ pub use blinding::Blinders;
 pub use draft::{Draft, Through};
 pub use frumious_work::Shard;
 pub use prover::{ProvingKey, Sums};
-pub use quotient::{Basis, Chains, Quotient};
+pub use quotient::{Basis, Chains, Quotient, Stage};
 pub use setup::{Setup, SetupBuilder};
-pub use shard::{Duties, Shape};
 pub use tables::TablePlan;
 pub use verifier::{Verifier, VerifyingKey};
 
@@ -26,6 +24,20 @@ use crate::{
     PairingCurve,
     family::{G1Point, G2Point, are_valid},
 };
+
+/// The cost of a base in G2, in bases of G1.
+const G2_COST: f64 = 2.4;
+
+/// The sizes of a circuit.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    /// The signals, the constant 1 included.
+    pub signals: usize,
+    /// The public signals, which follow that constant.
+    pub public: usize,
+    /// The size of the domain.
+    pub domain: usize,
+}
 
 /// A Groth16 proof.
 #[derive(Clone, Copy, Debug)]

@@ -7,9 +7,10 @@ use frumious_curve::{
 };
 use frumious_field::{Field, Integer, PrimeField};
 use frumious_msm::{Bases, Scalar};
+use frumious_poly::Area;
 use frumious_work::{Shard, Work};
 
-use super::{Basis, Blinders, Chains, Draft, Duties, Proof, Quotient, Shape, Through, Verifier};
+use super::{Basis, Blinders, Draft, Proof, Quotient, Shape, Through, Verifier};
 use crate::{
     PairingCurve, ProveError, Witness,
     family::{FrInt, G1Point, combine},
@@ -75,11 +76,6 @@ impl<E: PairingCurve, F: FormOf<E::G1> + Scalable> ProvingKey<E, F> {
         (1..=self.shape.public).map(|signal| witness.get(signal)).collect()
     }
 
-    /// This shard's NTT chains.
-    pub async fn chains(&self, witness: &Witness<E::Fr>, work: Work<'_>) -> Chains<E::Fr> {
-        self.quotient.chains(witness, self.shard.chains(), work).await
-    }
-
     /// Makes the proof from the sums of all the shards.
     pub async fn finish(
         &self,
@@ -108,24 +104,18 @@ impl<E: PairingCurve, F: FormOf<E::G1> + Scalable> ProvingKey<E, F> {
 }
 
 impl Shape {
-    /// An upper bound on the bytes that one proof allocates in one shard, the witness included.
-    pub fn working_bytes<E: PairingCurve>(&self, shard: Shard, basis: Basis, threads: usize) -> u64 {
-        let [a, b] = shard.a_and_b(self).map(|range| range.len());
-        let (c, h) = (shard.even(self.signals).len(), basis.range(shard, self.domain).len());
+    /// An upper bound on the bytes that one proof allocates in a shard with `own` signals, the witness included.
+    pub fn working_bytes<E: PairingCurve>(&self, shard: Shard, basis: Basis, own: usize, threads: usize) -> u64 {
+        let h = basis.range(shard, self.domain).len();
         let (element, scalar) =
             (size_of::<<E::Fr as Field>::Stored>(), size_of::<Scalar<<E::Fr as PrimeField>::Int>>());
-        let (signals, domain) = (self.signals as u64, self.domain as u64);
-        let own = if shard.has_chain() { signals + 3 * domain } else { 0 };
-        // Between shards, chains are also held as bytes for each receiver, and then as they arrive.
-        let sent = if shard.has_chain() {
-            2 * shard.count as u64 * basis.range(Shard { index: 0, ..shard }, self.domain).len() as u64
-        } else {
-            0
-        };
-        let vectors = own + if shard.count == 1 { 0 } else { sent + 3 * h as u64 };
-        vectors * element as u64
-            + (signals + h as u64) * scalar as u64
-            + frumious_msm::working_bytes::<BatchAffine<E::G1>>(a + c + h, threads)
-            + frumious_msm::working_bytes::<BatchAffine<E::G2>>(b, threads)
+        let Area { rows, columns } = Area::whole(self.domain);
+        let slab = rows.len().div_ceil(shard.count) as u64 * columns.len() as u64;
+        // Beside the three chains, a shard holds its own part of them and another's, which is also held as bytes.
+        let regrouping = if shard.count == 1 { 0 } else { 9 * slab.div_ceil(shard.count as u64) + 3 * slab + h as u64 };
+        (3 * slab + regrouping) * element as u64
+            + (self.signals + h) as u64 * scalar as u64
+            + frumious_msm::working_bytes::<BatchAffine<E::G1>>(2 * own + h, threads)
+            + frumious_msm::working_bytes::<BatchAffine<E::G2>>(own, threads)
     }
 }

@@ -1,17 +1,16 @@
 //! From a witness to the scalars of the H query.
+//!
+//! The values of `a`, `b` and `c` on the domain are each taken to the odd coset (a *chain*), and combined there. Shards
+//! share that work evenly, by the rows and the columns of a [grid](Area::whole), and regroup after each [`Stage`].
 
 use std::ops::Range;
 
 use frumious_field::{PrimeField, Tail};
 use frumious_msm::Scalar;
-use frumious_poly::{Domain, On, for_chunks};
+use frumious_poly::{Along, Area, Domain, On, Slab, Transform, for_chunks};
 use frumious_work::{Shard, Work};
 
-use super::Duties;
 use crate::{Matrices, Secret, Witness};
-
-/// `n` times the polynomials `a`, `b` and `c` on the odd coset, or a range of that. Any may be empty.
-pub type Chains<F> = [Secret<<F as frumious_field::Field>::Stored>; 3];
 
 /// What the bases of H are multiples of. Makers of keys differ in this.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,19 +28,35 @@ pub struct Quotient<F: PrimeField> {
     pub basis: Basis,
     /// The size of the domain.
     pub size: usize,
-    /// The matrices A and B, in a shard that computes a chain.
+    /// This shard's entries of the matrices A and B: any, so long as each is in one shard.
     pub matrices: Option<Matrices<F>>,
-    /// The domain, in a shard that [needs it](Basis::needs_domain).
+    /// The domain.
     pub domain: Option<Domain<F>>,
 }
 
-impl Basis {
-    /// Whether a shard transforms anything.
-    pub fn needs_domain(self, shard: Shard) -> bool {
-        self == Self::Monomial || shard.has_chain()
-    }
+/// How far the chains have come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// `a` and `b` on the domain, as a term from each shard.
+    Evaluated,
+    /// `a`, `b` and `c`, with their columns interpolated.
+    ColumnsInterpolated,
+    /// The same, with their rows interpolated and then evaluated.
+    RowsEvaluated,
+    /// `a·b - c` on the coset.
+    Combined,
+}
 
-    /// The range of each chain that a shard needs, and of H's scalars that it gets.
+/// What one shard holds of the chains, or sends to another.
+pub struct Chains<F: PrimeField> {
+    /// How far they have come.
+    pub stage: Stage,
+    /// One for each vector of the stage.
+    pub slabs: Vec<Slab<F>>,
+}
+
+impl Basis {
+    /// The range of H's scalars that a shard gets.
     pub fn range(self, shard: Shard, size: usize) -> Range<usize> {
         match self {
             Self::Lagrange => shard.even(size),
@@ -65,34 +80,80 @@ pub(super) async fn fill<F: PrimeField>(
 }
 
 impl<F: PrimeField> Quotient<F> {
-    /// The chains that are `wanted`. Each is independent of the others.
-    pub(super) async fn chains(&self, witness: &Witness<F>, wanted: [bool; 3], work: Work<'_>) -> Chains<F> {
-        let vector = |needed: bool| Secret::new(F::STORED_ZERO, if needed { self.size } else { 0 });
-        let (Some(matrices), Some(domain)) = (&self.matrices, &self.domain) else { return [false; 3].map(vector) };
-
-        let signals = witness.elements(work.phase("constraints").part(0.03)).await;
-        let mut chains = [wanted[0] || wanted[2], wanted[1] || wanted[2], wanted[2]].map(vector);
-        let [a, b, c] = &mut chains;
-        let needed = [(0, &mut *a), (1, &mut *b)].into_iter().filter(|(_, rows)| !rows.is_empty());
-        work.map(needed, async |(matrix, rows)| matrices.apply(matrix, &signals, rows, work.part(0.05)).await).await;
-        drop(signals);
-        fill(c, work.part(0.03), |i, _| F::load(&a[i..]) * F::load(&b[i..])).await;
-        chains.iter_mut().zip(wanted).filter(|(_, own)| !own).for_each(|(chain, _)| *chain = vector(false));
-
-        let each = work.phase("ntt").part(0.42 / wanted.into_iter().filter(|&own| own).count() as f64);
-        let transforms = work.map(chains.iter_mut().filter(|values| !values.is_empty()), async |values| {
-            domain.interpolate(values, On::Domain, each).await;
-            domain.evaluate(values, On::Coset, each).await;
-        });
-        transforms.await;
-        chains
+    fn domain(&self) -> &Domain<F> {
+        self.domain.as_ref().expect("a key keeps its domain until it has H's scalars")
     }
 
-    /// H's scalars, from [a range](Basis::range) of all three chains.
-    pub(super) async fn scalars(&self, [mut a, b, c]: Chains<F>, work: Work<'_>) -> Secret<Scalar<F::Int>> {
-        let (work, inverse_size) = (work.phase("quotient").part(0.3), F::from_u64(self.size as u64).invert());
-        // Every factor that is owed goes out with the radix. On the coset, the vanishing polynomial is -2.
-        let mut linear = inverse_size * F::inverse_radix();
+    /// What a shard needs of a stage, to go on.
+    fn area(&self, stage: Stage, shard: Shard) -> Area {
+        let whole = Area::whole(self.size);
+        match stage {
+            Stage::Evaluated | Stage::RowsEvaluated => Area { columns: shard.even(whole.columns.len()), ..whole },
+            Stage::ColumnsInterpolated => Area { rows: shard.even(whole.rows.len()), ..whole },
+            Stage::Combined => whole.around(&self.basis.range(shard, self.size)),
+        }
+    }
+
+    /// The first stage.
+    pub async fn evaluate(&self, witness: &Witness<F>, shard: Shard, work: Work<'_>) -> Chains<F> {
+        let (matrices, whole) = (self.matrices.as_ref().expect("the matrices are read first"), Area::whole(self.size));
+        let slabs = work.phase("constraints").map(0..2, async |matrix| {
+            let rows = matrices.used_rows(matrix);
+            let mut slab = Slab::new(if shard.count == 1 { whole.clone() } else { whole.around(rows) });
+            let first = slab.area.rows.start * whole.columns.len();
+            matrices.apply(matrix, witness, (&mut slab.values, first), work.part(0.05)).await;
+            slab
+        });
+        Chains { stage: Stage::Evaluated, slabs: slabs.await }
+    }
+
+    /// What `shard` needs of some chains.
+    pub fn part_for(&self, shard: Shard, Chains { stage, slabs }: &Chains<F>) -> Chains<F> {
+        Chains { stage: *stage, slabs: slabs.iter().map(|slab| slab.part(&self.area(*stage, shard))).collect() }
+    }
+
+    /// Adds to `joined` one of [the parts](Self::part_for) for `shard`. It needs one from every shard.
+    pub fn join(&self, joined: &mut Option<Chains<F>>, Chains { stage, slabs }: Chains<F>, shard: Shard) {
+        let blank = || Chains { stage, slabs: slabs.iter().map(|_| Slab::new(self.area(stage, shard))).collect() };
+        for (slab, part) in joined.get_or_insert_with(blank).slabs.iter_mut().zip(&slabs) {
+            if stage == Stage::Evaluated { slab.add(part) } else { slab.copy_from(part) }
+        }
+    }
+
+    /// Takes joined chains to their next stage. `work` stands for all the stages.
+    pub async fn advance(&self, Chains { stage, slabs }: &mut Chains<F>, work: Work<'_>) {
+        let (inverse, forward) =
+            (Transform { inverse: true, on: On::Domain }, Transform { inverse: false, on: On::Coset });
+        let columns = Along::Columns(slabs[0].area.columns.clone());
+        let (transforms, along, next) = match stage {
+            Stage::Evaluated => (&[inverse][..], columns, Stage::ColumnsInterpolated),
+            Stage::ColumnsInterpolated => (&[inverse, forward][..], Along::Rows, Stage::RowsEvaluated),
+            Stage::RowsEvaluated | Stage::Combined => (&[forward][..], columns, Stage::Combined),
+        };
+        if let [a, b] = &slabs[..] {
+            let mut c = Slab::new(a.area.clone());
+            let product = |i: usize, _: &[F::Stored]| F::load(&a.values[i..]) * F::load(&b.values[i..]);
+            fill(&mut c.values, work.phase("constraints").part(0.03), product).await;
+            slabs.push(c);
+        }
+        let each = work.phase("ntt").map(slabs.iter_mut(), async |slab| {
+            for &transform in transforms {
+                self.domain().transform(&mut slab.values, transform, along.clone(), work.part(0.135)).await;
+            }
+        });
+        each.await;
+        if let (Stage::Combined, [a, b, c]) = (next, &mut slabs[..]) {
+            self.combine(&mut a.values, &b.values, &c.values, work.phase("quotient").part(0.06)).await;
+            slabs.truncate(1);
+        }
+        *stage = next;
+    }
+
+    /// The witness came in divided by the radix, and scalars go out as residues: that leaves one radix owed. So is the
+    /// `n` of each interpolation. On the coset, the vanishing polynomial is -2.
+    async fn combine(&self, a: &mut [F::Stored], b: &[F::Stored], c: &[F::Stored], work: Work<'_>) {
+        let inverse_size = F::from_u64(self.size as u64).invert();
+        let mut linear = inverse_size * F::radix();
         if self.basis == Basis::Monomial {
             linear = linear * inverse_size * -F::from_u64(2).invert();
         }
@@ -100,12 +161,26 @@ impl<F: PrimeField> Quotient<F> {
         let combined = |i: usize, a: &[F::Stored]| {
             F::sum_of_products(&(F::load(a) * F::load(&b[i..])), &quadratic, &F::load(&c[i..]), &minus_linear)
         };
-        fill(&mut a, work, combined).await;
-        drop((b, c));
-        if let (Basis::Monomial, Some(domain)) = (self.basis, &self.domain) {
-            domain.interpolate(&mut a, On::Coset, work).await;
+        fill(a, work, combined).await;
+    }
+
+    /// Every stage, in a whole key.
+    pub(super) async fn chains(&self, witness: &Witness<F>, work: Work<'_>) -> Chains<F> {
+        let mut chains = self.evaluate(witness, Shard::WHOLE, work).await;
+        while chains.stage != Stage::Combined {
+            self.advance(&mut chains, work).await;
         }
-        scalars_of_residues::<F>(&a, work).await
+        chains
+    }
+
+    /// A shard's [range](Basis::range) of H's scalars, from joined chains at their last stage.
+    pub(super) async fn scalars(&self, mut chains: Chains<F>, shard: Shard, work: Work<'_>) -> Secret<Scalar<F::Int>> {
+        let (Slab { area, values }, work) = (&mut chains.slabs[0], work.phase("quotient").part(0.5));
+        if self.basis == Basis::Monomial {
+            self.domain().interpolate(values, On::Coset, work).await;
+        }
+        let range = self.basis.range(shard, self.size);
+        scalars_of_residues::<F>(&values[range.start % area.columns.len()..][..range.len()], work).await
     }
 }
 

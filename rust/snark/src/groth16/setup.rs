@@ -84,7 +84,7 @@ impl<E: PairingCurve> SetupBuilder<E> {
         fill(&mut basis, work.part(0.1), |_, pack| E::Fr::load(pack) * scale).await;
         let mut columns = [(); 3].map(|()| Secret::new(E::Fr::STORED_ZERO, signals));
         for (matrix, column) in columns.iter_mut().enumerate() {
-            transposed.apply(matrix, &basis, column, work).await;
+            transposed.apply(matrix, &*basis, (column, 0), work).await;
         }
         let [a, b, mut mixed] = columns;
         let (over_gamma, over_delta) = (gamma.invert(), delta.invert());

@@ -46,7 +46,7 @@ impl<E: PairingCurve, F: FormOf<E::G1> + Scalable> ProvingKey<E, F> {
     /// Builds the tables, which every later proof uses.
     pub async fn precompute(&self, plan: &TablePlan, work: Work<'_>) -> Result<(), ProveError> {
         let mut costs = self.counts().map(|count| count as f64);
-        costs[1] *= super::shard::G2_COST;
+        costs[1] *= super::G2_COST;
         costs.iter_mut().zip(&plan.layouts).for_each(|(cost, layout)| *cost *= f64::from(layout.is_some()));
         for (query, layout) in plan.layouts.iter().enumerate() {
             let (Some(layout), work) = (*layout, work.part(costs[query] / (1.0 + costs.iter().sum::<f64>()))) else {

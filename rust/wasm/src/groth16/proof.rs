@@ -1,4 +1,4 @@
-//! One shard's part of one proof. The key, the witness and the other shards' chains come in any order, and it does
+//! One shard's part of one proof. The key, the witness and the other shards' parts of the chains come in any order, and it does
 //! whatever they allow: it reads while bytes are at hand, and sums while they are not.
 
 use std::sync::Arc;
@@ -11,11 +11,11 @@ use frumious_formats::{
 };
 use frumious_snark::{
     PairingCurve, Secret, Witness,
-    groth16::{Blinders, Chains, Draft, Duties, ProvingKey, Sums, Through},
+    groth16::{Blinders, Chains, Draft, ProvingKey, Stage, Sums, Through},
 };
 use frumious_work::Control;
 
-use super::chains::{self, SLOTS};
+use super::chains;
 use crate::{
     host::{HostPeers, Input},
     job::Context,
@@ -42,7 +42,7 @@ pub struct Proving<'a, E: PairingCurve> {
 
 enum Next {
     TakeWitness,
-    SendChains,
+    AdvanceChains,
     Read,
     Sum { with_chains: bool },
     Finish,
@@ -51,7 +51,7 @@ enum Next {
 /// What has come of the witness so far.
 struct Secrets<E: PairingCurve> {
     sums: Remembered<E>,
-    /// Where there are other shards: this one's range of the chains that it computed, once it has.
+    /// Where there are other shards: this one's own part of the stage that it sent last.
     own_chains: Option<Chains<E::Fr>>,
 }
 
@@ -76,7 +76,7 @@ impl<E: PairingCurve> Proving<'_, E> {
                 (Some(Next::Finish), Some(Secrets { sums, .. })) => {
                     return Ok((self.finish(&sums, verify).await?, sums));
                 }
-                (Some(Next::SendChains), Some(secrets)) => Some(self.send_chains(secrets.sums).await),
+                (Some(Next::AdvanceChains), Some(secrets)) => Some(self.advance_chains(secrets).await?),
                 (Some(Next::Sum { with_chains }), Some(secrets)) => Some(self.sum(secrets, with_chains).await?),
                 (Some(Next::TakeWitness), _) => Some(self.take_witness(witness, last_proof.take()).await?),
                 (_, secrets) => {
@@ -104,13 +104,17 @@ impl<E: PairingCurve> Proving<'_, E> {
         };
         let awaits_matrices = reader.is_some_and(KeyReader::awaits_matrices);
         let lacks_quotient = !draft.has_quotient();
-        if lacks_quotient && !awaits_matrices && shard.count > 1 && own_chains.is_none() {
-            return Some(Next::SendChains);
+        let stage = own_chains.as_ref().map(|chains| chains.stage);
+        let with_chains = lacks_quotient
+            && !awaits_matrices
+            && stage.is_none_or(|stage| chains::have_arrived(stage, self.peers, shard));
+        // The other shards wait for this.
+        if with_chains && shard.count > 1 && stage != Some(Stage::Combined) {
+            return Some(Next::AdvanceChains);
         }
         let [a, b, c, h] = draft.unsummed(key);
         let is_full = reader.is_some_and(|reader| reader.is_full([a, b, c, usize::from(!awaits_matrices) * h]));
         // Chains that are computed early let go of the matrices before the bases come.
-        let with_chains = lacks_quotient && !awaits_matrices && chains::have_arrived(self.peers, shard);
         let is_urgent =
             is_full || with_chains && self.keeping == Keeping::Nothing && reader.is_some_and(KeyReader::is_large);
         if !is_urgent && reader.is_some_and(KeyReader::is_at_hand) {
@@ -131,18 +135,17 @@ impl<E: PairingCurve> Proving<'_, E> {
         Ok(Secrets { sums: Remembered { witness, draft }, own_chains: None })
     }
 
-    async fn send_chains(&self, sums: Remembered<E>) -> Secrets<E> {
-        let (key, work) =
-            (&self.key, self.job.control.work().part(AFTER_CHAINS * f64::from(self.key.shard.has_chain())));
-        let own_chains = chains::send::<E::Fr>(
-            key.chains(&sums.witness, work).await,
-            self.peers,
-            key.quotient.basis,
-            key.shard,
-            work,
-        )
-        .await;
-        Secrets { sums, own_chains: Some(own_chains) }
+    async fn advance_chains(&self, Secrets { sums, own_chains }: Secrets<E>) -> Result<Secrets<E>, Error> {
+        let (ProvingKey { quotient, shard, .. }, work) = (&*self.key, self.job.control.work().part(AFTER_CHAINS));
+        let chains = match own_chains {
+            None => quotient.evaluate(&sums.witness, *shard, work).await,
+            Some(own) => {
+                let mut chains = chains::receive(own, quotient, self.peers, *shard, self.job).await?;
+                quotient.advance(&mut chains, work).await;
+                chains
+            }
+        };
+        Ok(Secrets { sums, own_chains: Some(chains::send(chains, quotient, self.peers, *shard, work).await) })
     }
 
     async fn sum(
@@ -153,9 +156,7 @@ impl<E: PairingCurve> Proving<'_, E> {
         let (job, key) = (self.job, self.key.clone());
         let is_read = self.reader.as_ref().is_none_or(KeyReader::has_all);
         let through = match own_chains.take_if(|_| with_chains) {
-            Some(own) => Through::Chains(
-                chains::receive::<E::Fr>(own, self.peers, job, key.quotient.basis, key.shard, key.shape.domain).await?,
-            ),
+            Some(own) => Through::Chains(chains::receive(own, &key.quotient, self.peers, key.shard, job).await?),
             None if with_chains => Through::OwnChains,
             None if is_read && !sums.draft.has_quotient() => Through::AAndB,
             None => Through::Known,
@@ -175,12 +176,13 @@ impl<E: PairingCurve> Proving<'_, E> {
 
     async fn finish(&mut self, Remembered { witness, draft }: &Remembered<E>, verify: bool) -> Result<Vec<u8>, Error> {
         let (job, key, mut all) = (self.job, self.key.clone(), vec![draft.sums()]);
+        let first_slot = chains::free_slot(key.shard.count);
         if key.shard.index > 0 {
-            self.peers.send(0, SLOTS + key.shard.index as u32, &Secret::from(plain::encode_proof(&all[0].0)));
+            self.peers.send(0, first_slot + key.shard.index as u32, &Secret::from(plain::encode_proof(&all[0].0)));
             return Ok(Vec::new());
         }
         for shard in 1..key.shard.count as u32 {
-            let message = job.open(self.peers.received(SLOTS + shard)).arrived().await;
+            let message = job.open(self.peers.received(first_slot + shard)).arrived().await;
             let bytes = Secret::from(message.read(0, message.size() as usize).await?);
             all.push(Sums(plain::take_proof(&mut &*bytes).expect("a shard gives its sums")));
         }
