@@ -65,14 +65,22 @@ export function timeShards({ wtns, workers }) {
   return [...steps, [time(() => first.finish())]];
 }
 
-/** No stage starts before all have ended the one before, and a round has passed. A and B fill the first such wait. */
-export function replayShards([copies, first, aAndB, ...rest], round) {
+/** A worker that sums sees a message only at its next pause, which in G2 is up to this long away. */
+const PAUSE_MS = 2.5;
+
+/** No stage starts before all have ended the one before, and a round has passed. A and B fill those waits. */
+export function replayShards([copies, first, aAndB, ...stages], round) {
   let copied = 0;
-  const sent = first.map((time, i) => (copied += copies[i]) + time);
-  let [barrier, free] = [Math.max(...sent) + round, sent.map((time, i) => time + aAndB[i])];
-  for (const times of rest) {
-    free = times.map((time, i) => Math.max(barrier, free[i]) + time);
-    barrier = Math.max(...free) + round;
+  const workers = first.map((time, i) => ({ free: (copied += copies[i]) + time, unsummed: aAndB[i] }));
+  const nextBarrier = () => Math.max(...workers.map(({ free }) => free)) + round;
+  const [finish, last] = [stages.pop(), stages.pop()];
+  for (const times of [...stages, last]) {
+    const barrier = nextBarrier();
+    for (const [i, worker] of workers.entries()) {
+      const summed = Math.min(worker.unsummed, times === last ? Infinity : barrier - worker.free + PAUSE_MS);
+      worker.free = Math.max(barrier, worker.free + summed) + times[i];
+      worker.unsummed -= summed;
+    }
   }
-  return barrier;
+  return nextBarrier() + finish[0] + round;
 }

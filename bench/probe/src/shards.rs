@@ -3,7 +3,7 @@
 use frumious_curve::bn254::Fr;
 use frumious_formats::{chains, wtns::WitnessFile, zkey::ZkeyFile};
 use frumious_snark::{
-    Witness,
+    Secret, Witness,
     family::Bn254,
     groth16::{Blinders, Chains, Draft, ProvingKey, Stage, Sums, Through},
 };
@@ -46,21 +46,19 @@ impl Worker {
     /// Another shard's part of the chains.
     #[wasm_bindgen(js_name = letterFor)]
     pub fn letter_for(&self, index: usize) -> Vec<u8> {
-        let shard = Shard { index, ..self.key.shard };
-        chains::encode(self.key.quotient.part_for(shard, self.chains.as_ref().unwrap())).release()
+        let own = self.chains.as_ref().unwrap();
+        chains::encode(own, &self.key.quotient.area(own.stage, Shard { index, ..self.key.shard })).to_vec()
     }
 
     /// Drops the other shards' parts.
     #[wasm_bindgen(js_name = keepOwn)]
     pub fn keep_own(&mut self) {
-        let own = self.key.quotient.part_for(self.key.shard, &self.chains.take().unwrap());
-        self.key.quotient.join(&mut self.chains, own, self.key.shard);
+        self.chains = self.chains.take().map(|own| self.key.quotient.regroup(own, self.key.shard));
     }
 
     /// Joins another shard's letter to the chains.
-    pub fn take(&mut self, letter: &[u8]) {
-        let part = chains::decode(self.chains.as_ref().unwrap().stage, letter);
-        self.key.quotient.join(&mut self.chains, part, self.key.shard);
+    pub fn take(&mut self, letter: Vec<u8>) {
+        chains::join(self.chains.as_mut().unwrap(), &Secret::from(letter));
     }
 
     /// Sums what needs no chain.

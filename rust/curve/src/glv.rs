@@ -41,15 +41,34 @@ impl Lattice {
         let [c1, c2] = [rounded(k, &self.reciprocals[0]), rounded(k, &self.reciprocals[1])];
         // The halves are short, so they can be computed modulo 2^128.
         let low = u128::from(k[0]) | u128::from(k[1]) << 64;
-        let first = low.wrapping_sub(c1.wrapping_mul(self.u)).wrapping_sub(c2.wrapping_mul(self.w));
-        [first as i128, c1.wrapping_mul(self.w).wrapping_sub(c2.wrapping_mul(self.u + self.w)) as i128]
+        let first = low.wrapping_sub(low_product(c1, self.u)).wrapping_sub(low_product(c2, self.w));
+        [first as i128, low_product(c1, self.w).wrapping_sub(low_product(c2, self.u + self.w)) as i128]
     }
+}
+
+/// WebAssembly has no such instruction, and the call that stands in for it would be most of a split's time.
+#[inline(always)]
+fn wide_product(a: u64, b: u64) -> u128 {
+    if !cfg!(target_family = "wasm") {
+        return u128::from(a) * u128::from(b);
+    }
+    let [a0, a1, b0, b1] = [a & 0xffff_ffff, a >> 32, b & 0xffff_ffff, b >> 32];
+    let first = a1 * b0 + ((a0 * b0) >> 32);
+    let second = a0 * b1 + (first & 0xffff_ffff);
+    u128::from(a1 * b1 + (first >> 32) + (second >> 32)) << 64 | u128::from(a.wrapping_mul(b))
+}
+
+/// `a·b mod 2^128`.
+#[inline(always)]
+fn low_product(a: u128, b: u128) -> u128 {
+    let cross = ((a >> 64) as u64).wrapping_mul(b as u64).wrapping_add((a as u64).wrapping_mul((b >> 64) as u64));
+    wide_product(a as u64, b as u64).wrapping_add(u128::from(cross) << 64)
 }
 
 /// `k·g / 2^288`, to the nearest integer. It leaves out the products of words that weigh less than `2^192`.
 #[inline(always)]
 fn rounded(k: &[u64], g: &[u64; 3]) -> u128 {
-    let product = |i: usize, j: usize| u128::from(k[i]) * u128::from(g[j]);
+    let product = |i: usize, j: usize| wide_product(k[i], g[j]);
     let (at_256, carry) = product(2, 2).overflowing_add(product(3, 1));
     let below = (product(1, 2) >> 64) + (product(2, 1) >> 64) + (product(3, 0) >> 64) + (1 << 31);
     let (at_256, more) = at_256.overflowing_add(below);

@@ -103,19 +103,31 @@ impl<B: Summand> Decoder<'_, B> {
         let (mut bases, mut next) = (Bases::with_capacity(range.len()), range.start);
         while next < range.end {
             let piece = file.take_items(range.end - next, self.size).await?;
-            let tasks = work.map(piece.chunks(TASK * self.size), async |bytes| {
-                work.advance((bytes.len() / self.size) as f64 / range.len() as f64).await;
-                (self.decode)(bytes)
-            });
-            for (decoded, first) in tasks.await.into_iter().zip((next..).step_by(TASK)) {
-                match decoded {
-                    Ok(more) => bases.append(&more, |index| scalar_of(first + index)),
-                    Err((index, cause)) => return Ok(Err((first + index, cause))),
-                }
+            let share = work.part((piece.len() / self.size) as f64 / range.len() as f64);
+            if let Err((index, cause)) = self.append(piece, &mut bases, &|i| scalar_of(next + i), share).await {
+                return Ok(Err((next + index, cause)));
             }
             next += piece.len() / self.size;
         }
         Ok(Ok(bases))
+    }
+
+    /// Decodes some points, which `scalar_of` and a fault number from 0.
+    pub async fn append(
+        &self,
+        points: &[u8],
+        bases: &mut Bases<B>,
+        scalar_of: &dyn Fn(usize) -> usize,
+        work: Work<'_>,
+    ) -> Result<(), Fault> {
+        let tasks = work.map(points.chunks(TASK * self.size), async |bytes| {
+            work.advance(bytes.len() as f64 / points.len() as f64).await;
+            (self.decode)(bytes)
+        });
+        for (decoded, first) in tasks.await.into_iter().zip((0..).step_by(TASK)) {
+            bases.append(&decoded.map_err(|(index, cause)| (first + index, cause))?, |index| scalar_of(first + index));
+        }
+        Ok(())
     }
 }
 

@@ -32,6 +32,10 @@ impl<I: Integer> Scalar<I> {
     /// The scalar of `value`, which is below `modulus`.
     #[inline]
     pub fn new(value: &I, modulus: &I) -> Self {
+        // Most values of most witnesses are short.
+        if value.words()[I::BYTES / 8 - 1] == 0 {
+            return Self(*value);
+        }
         let mut opposite = modulus.wrapping_sub(value);
         if *value < opposite {
             return Self(*value);

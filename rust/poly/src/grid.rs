@@ -37,7 +37,8 @@ impl Area {
         self.rows.len() * self.columns.len()
     }
 
-    fn within(&self, other: &Self) -> Self {
+    /// What it has in common with another.
+    pub fn within(&self, other: &Self) -> Self {
         let common = |a: &Range<usize>, b: &Range<usize>| a.start.max(b.start)..a.end.min(b.end);
         let columns = common(&self.columns, &other.columns);
         Self { rows: if columns.is_empty() { 0..0 } else { common(&self.rows, &other.rows) }, columns }
@@ -65,32 +66,23 @@ impl<F: Field> Slab<F> {
         Self { values: Secret::new(F::STORED_ZERO, area.size()), area }
     }
 
-    /// A copy of what it has of an area.
-    pub fn part(&self, area: &Area) -> Self {
-        let mut part = Self::new(self.area.within(area));
-        part.copy_from(self);
-        part
+    /// Its elements in an area that lies within its own, a row at a time.
+    pub fn rows_in(&self, area: &Area) -> impl Iterator<Item = &[F::Stored]> {
+        area.rows.clone().map(|row| &self.values[self.area.place(row, &area.columns)])
     }
 
-    /// Takes the elements of `other` where the two overlap.
-    pub fn copy_from(&mut self, other: &Self) {
-        self.merge(other, <[_]>::copy_from_slice);
-    }
-
-    /// Adds the elements of `other` where the two overlap.
-    pub fn add(&mut self, other: &Self) {
-        self.merge(other, |sums, terms| {
-            for (sums, terms) in sums.chunks_mut(F::WIDTH).zip(terms.chunks(F::WIDTH)) {
-                (F::load(sums) + F::load(terms)).reduce().store(sums);
-            }
-        });
-    }
-
+    /// Takes the elements of another area where the two overlap; with `add`, as terms.
     #[inline(never)]
-    fn merge(&mut self, other: &Self, merge_row: fn(&mut [F::Stored], &[F::Stored])) {
-        let Area { rows, columns } = self.area.within(&other.area);
+    pub fn merge(&mut self, other: &Area, values: &[F::Stored], add: bool) {
+        let Area { rows, columns } = self.area.within(other);
         for row in rows {
-            merge_row(&mut self.values[self.area.place(row, &columns)], &other.values[other.area.place(row, &columns)]);
+            let (own, new) = (&mut self.values[self.area.place(row, &columns)], &values[other.place(row, &columns)]);
+            if add {
+                let packs = own.chunks_mut(F::WIDTH).zip(new.chunks(F::WIDTH));
+                packs.for_each(|(sums, terms)| (F::load(sums) + F::load(terms)).reduce().store(sums));
+            } else {
+                own.copy_from_slice(new);
+            }
         }
     }
 }

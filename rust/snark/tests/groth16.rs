@@ -164,14 +164,16 @@ fn shards_add_up_to_a_proof() {
                 chains.push(key.quotient.evaluate(&witness, key.shard, work).await);
             }
             loop {
-                let regroup = |key: &Key| {
-                    let mut joined = None;
-                    chains
-                        .iter()
-                        .for_each(|from| quotient.join(&mut joined, quotient.part_for(key.shard, from), key.shard));
-                    joined.unwrap()
-                };
-                chains = keys.iter().map(regroup).collect();
+                let sent: Vec<Vec<_>> = chains
+                    .iter()
+                    .map(|own| own.slabs.iter().map(|slab| (slab.area.clone(), slab.values.to_vec())).collect())
+                    .collect();
+                chains = chains.into_iter().zip(&keys).map(|(own, key)| quotient.regroup(own, key.shard)).collect();
+                for (to, own) in chains.iter_mut().enumerate() {
+                    for (_, slabs) in sent.iter().enumerate().filter(|(from, _)| *from != to) {
+                        slabs.iter().enumerate().for_each(|(index, (area, values))| own.join(index, area, values));
+                    }
+                }
                 if chains[0].stage == Stage::Combined {
                     break;
                 }

@@ -11,6 +11,7 @@ use crate::host::{HostFile, HostOutput, Input, Status};
 
 /// A step ends at the first pause after this many milliseconds.
 const STEP_MS: f64 = 40.0;
+const LISTENING_STEP_MS: f64 = 1.0;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
@@ -97,7 +98,9 @@ impl Job {
                 return Ok(Step::Waiting);
             }
             // The wall clock may also step back.
-            if (js_sys::Date::now() - start).abs() >= STEP_MS {
+            if (js_sys::Date::now() - start).abs()
+                >= if status.is_listening.get() { LISTENING_STEP_MS } else { STEP_MS }
+            {
                 return Ok(Step::Working);
             }
         }

@@ -1,6 +1,8 @@
 //! The WebAssembly exports behind the npm package. Everything long is a `Job`, which JavaScript drives.
 
 #![cfg(target_family = "wasm")]
+// The future of a proof nests deeply.
+#![recursion_limit = "256"]
 
 #[cfg(feature = "full")]
 mod arkworks;

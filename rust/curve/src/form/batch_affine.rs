@@ -12,7 +12,7 @@ use crate::{Affine, Curve, Lattice};
 type Prime<C> = <<C as Curve>::Base as Field>::Prime;
 
 /// The packs of a tile.
-const TILE: usize = 16;
+const TILE: usize = 32;
 
 /// What the forward pass keeps of one pack of pairs.
 #[derive(Clone, Copy)]

@@ -9,7 +9,6 @@ mod stripes;
 use ark_ec::short_weierstrass::SWCurveConfig;
 use frumious_curve::{Affine, Curve};
 use frumious_field::PrimeField;
-use frumious_msm::Bases;
 use frumious_poly::Domain;
 use frumious_snark::{
     PairingCurve,
@@ -42,17 +41,8 @@ impl<G: Curve> PointFormat<G> {
         Self { size: point_size::<G>(), decode: Box::new(move |bytes| codec.decode(bytes)) }
     }
 
-    /// The next `count` points, which messages number from `first`. `scalar_of` takes that number.
-    async fn read<S: Source + ?Sized>(
-        &self,
-        file: &mut Container<'_, S>,
-        (name, first, count): (&str, usize, usize),
-        scalar_of: &dyn Fn(usize) -> usize,
-        work: Work<'_>,
-    ) -> Result<Bases<Affine<G>>, Error> {
-        let decoder = Decoder { size: self.size, decode: &*self.decode };
-        let bases = decoder.read_or_fault(file, 0..count, &|i| scalar_of(first + i), work).await?;
-        bases.map_err(|(i, cause)| file.format.corrupt(format_args!("point {} of {name} {cause}", first + i)))
+    fn decoder(&self) -> Decoder<'_, Affine<G>> {
+        Decoder { size: self.size, decode: &*self.decode }
     }
 
     async fn read_ark<A: SWCurveConfig, S: Source + ?Sized>(
@@ -62,7 +52,7 @@ impl<G: Curve> PointFormat<G> {
         work: Work<'_>,
     ) -> Result<Vec<ArkPoint<A>>, Error> {
         file.seek(offset);
-        Ok(ark_points(&self.read(file, (name, 0, count), &|i| i, work.part(0.0)).await?, count))
+        Ok(ark_points(&self.decoder().read(file, name, 0..count, &|i| i, work.part(0.0)).await?, count))
     }
 }
 

@@ -73,21 +73,23 @@ impl<G: Curve> Run<G> {
             *bases = Bases::with_capacity(0);
             *bases = Bases::with_capacity(most.min((self.count - self.taken) as u64) as usize);
         }
-        // One fetch serves all the stretches of the step.
-        let end = last.end.min(next.start + step.bytes / format.size);
-        let fetched = file.take((end - next.start) * format.size).await?.len();
-        file.put_back(fetched);
-
+        let (first, size) = (next.start, format.size);
+        let end = last.end.min(first + step.bytes / size);
+        // The stretches are decoded together, so that their points fill the lanes.
+        let (stored, mut own, mut numbers) = (file.take((end - first) * size).await?, Vec::new(), Vec::new());
         while let Some(Range { start, end: stop }) = self.unread.pop_if(|stretch| stretch.start < end) {
-            let count = stop.min(end) - start;
-            let position = |i: usize| self.positions.as_ref().map_or(i, |all| all[self.taken + (i - start)] as usize);
-            let share = work.part(count as f64 / self.count as f64);
-            let more = format.read(file, (self.name, start, count), &|i| (step.scalar_of)(position(i)), share).await?;
-            bases.append(&more, |index| index);
-            self.taken += count;
+            own.extend_from_slice(&stored[(start - first) * size..(stop.min(end) - first) * size]);
+            numbers.extend(start..stop.min(end));
             self.unread.extend((end < stop).then_some(end..stop));
-            file.skip(self.unread.last().map_or(0, |next| (next.start - start - count) as u64 * format.size as u64))?;
         }
+        file.skip(self.unread.last().map_or(0, |next| (next.start - end) as u64 * size as u64))?;
+
+        let position = |i: usize| self.positions.as_ref().map_or(numbers[i], |all| all[self.taken + i] as usize);
+        let (decoder, share) = (format.decoder(), work.part(numbers.len() as f64 / self.count as f64));
+        let decoded = decoder.append(&own, bases, &|i| (step.scalar_of)(position(i)), share).await;
+        decoded
+            .map_err(|(i, cause)| file.format.corrupt(format_args!("point {} of {} {cause}", numbers[i], self.name)))?;
+        self.taken += numbers.len();
         Ok(self.unread.is_empty())
     }
 }

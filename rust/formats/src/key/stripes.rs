@@ -5,7 +5,8 @@ use std::ops::Range;
 use frumious_snark::groth16::{Basis, Shape};
 use frumious_work::Shard;
 
-const NARROW: usize = 32;
+/// A prime, so that stripes seldom keep step with a pattern in the circuit.
+const NARROW: usize = 7;
 /// With narrow stripes every shard reads the whole query. This bounds the points that they read together.
 const MOST_READ: usize = 1 << 17;
 

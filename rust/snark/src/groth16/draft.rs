@@ -26,7 +26,7 @@ pub enum Through<F: PrimeField> {
     AAndB,
     /// Also C, and H if its scalars are known.
     Known,
-    /// Everything, with H's scalars from [joined](super::Quotient::join) chains at their last stage.
+    /// Everything, with H's scalars from [joined](Chains::join) chains at their last stage.
     Chains(Chains<F>),
     /// Everything, in a whole key that has its matrices. A and B are summed while it computes the chains.
     OwnChains,

@@ -111,8 +111,8 @@ impl Shape {
             (size_of::<<E::Fr as Field>::Stored>(), size_of::<Scalar<<E::Fr as PrimeField>::Int>>());
         let Area { rows, columns } = Area::whole(self.domain);
         let slab = rows.len().div_ceil(shard.count) as u64 * columns.len() as u64;
-        // Beside the three chains, a shard holds its own part of them and another's, which is also held as bytes.
-        let regrouping = if shard.count == 1 { 0 } else { 9 * slab.div_ceil(shard.count as u64) + 3 * slab + h as u64 };
+        // While it regroups, a shard holds a fourth slab or a message, and the last slab may be the whole vector.
+        let regrouping = if shard.count == 1 { 0 } else { 2 * slab + h as u64 };
         (3 * slab + regrouping) * element as u64
             + (self.signals + h) as u64 * scalar as u64
             + frumious_msm::working_bytes::<BatchAffine<E::G1>>(2 * own + h, threads)

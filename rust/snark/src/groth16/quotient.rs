@@ -47,12 +47,19 @@ pub enum Stage {
     Combined,
 }
 
-/// What one shard holds of the chains, or sends to another.
+/// What one shard holds of the chains.
 pub struct Chains<F: PrimeField> {
     /// How far they have come.
     pub stage: Stage,
     /// One for each vector of the stage.
     pub slabs: Vec<Slab<F>>,
+}
+
+impl<F: PrimeField> Chains<F> {
+    /// Takes what it needs of a shard's slab number `index`, or of a part of that.
+    pub fn join(&mut self, index: usize, area: &Area, values: &[F::Stored]) {
+        self.slabs[index].merge(area, values, self.stage == Stage::Evaluated);
+    }
 }
 
 impl Basis {
@@ -85,7 +92,7 @@ impl<F: PrimeField> Quotient<F> {
     }
 
     /// What a shard needs of a stage, to go on.
-    fn area(&self, stage: Stage, shard: Shard) -> Area {
+    pub fn area(&self, stage: Stage, shard: Shard) -> Area {
         let whole = Area::whole(self.size);
         match stage {
             Stage::Evaluated | Stage::RowsEvaluated => Area { columns: shard.even(whole.columns.len()), ..whole },
@@ -107,17 +114,14 @@ impl<F: PrimeField> Quotient<F> {
         Chains { stage: Stage::Evaluated, slabs: slabs.await }
     }
 
-    /// What `shard` needs of some chains.
-    pub fn part_for(&self, shard: Shard, Chains { stage, slabs }: &Chains<F>) -> Chains<F> {
-        Chains { stage: *stage, slabs: slabs.iter().map(|slab| slab.part(&self.area(*stage, shard))).collect() }
-    }
-
-    /// Adds to `joined` one of [the parts](Self::part_for) for `shard`. It needs one from every shard.
-    pub fn join(&self, joined: &mut Option<Chains<F>>, Chains { stage, slabs }: Chains<F>, shard: Shard) {
-        let blank = || Chains { stage, slabs: slabs.iter().map(|_| Slab::new(self.area(stage, shard))).collect() };
-        for (slab, part) in joined.get_or_insert_with(blank).slabs.iter_mut().zip(&slabs) {
-            if stage == Stage::Evaluated { slab.add(part) } else { slab.copy_from(part) }
+    /// Moves a shard's chains to [the area that it needs](Self::area). It must then [join](Chains::join) those of every other.
+    pub fn regroup(&self, Chains { stage, slabs }: Chains<F>, shard: Shard) -> Chains<F> {
+        let mut regrouped = Chains { stage, slabs: Vec::with_capacity(3) };
+        for (index, Slab { area, values }) in slabs.into_iter().enumerate() {
+            regrouped.slabs.push(Slab::new(self.area(stage, shard)));
+            regrouped.join(index, &area, &values);
         }
+        regrouped
     }
 
     /// Takes joined chains to their next stage. `work` stands for all the stages.

@@ -24,7 +24,7 @@ fn others(shard: Shard) -> impl Iterator<Item = Shard> {
     (0..shard.count).filter(move |&index| index != shard.index).map(move |index| Shard { index, ..shard })
 }
 
-/// Sends each other shard its part of the chains, and gives this one's.
+/// Sends each other shard its part of the chains, and gives this one's, to which theirs are yet to be joined.
 pub async fn send<F: PrimeField>(
     chains: Chains<F>,
     quotient: &Quotient<F>,
@@ -33,12 +33,12 @@ pub async fn send<F: PrimeField>(
     work: Work<'_>,
 ) -> Chains<F> {
     for other in others(shard) {
-        let message = chains::encode(quotient.part_for(other, &chains));
+        let message = chains::encode(&chains, &quotient.area(chains.stage, other));
         peers.deal(other.index as u32, slot(chains.stage, shard), &message);
         work.advance(0.0).await;
     }
     peers.end_round();
-    quotient.part_for(shard, &chains)
+    quotient.regroup(chains, shard)
 }
 
 /// Whether the other shards' parts of a stage have come.
@@ -48,19 +48,16 @@ pub fn have_arrived(stage: Stage, peers: &HostPeers, shard: Shard) -> bool {
 
 /// Joins them to this shard's own.
 pub async fn receive<F: PrimeField>(
-    own: Chains<F>,
-    quotient: &Quotient<F>,
+    mut own: Chains<F>,
     peers: &HostPeers,
     shard: Shard,
     job: &Context,
 ) -> Result<Chains<F>, Error> {
-    let (stage, mut joined) = (own.stage, None);
-    quotient.join(&mut joined, own, shard);
     for other in others(shard) {
-        let source = job.open(peers.received(slot(stage, other)));
+        let source = job.open(peers.received(slot(own.stage, other)));
         let message = Secret::from(source.read(0, source.size() as usize).await?);
-        quotient.join(&mut joined, chains::decode(stage, &message), shard);
+        chains::join(&mut own, &message);
         job.control.work().advance(0.0).await;
     }
-    Ok(joined.expect("it has its own part"))
+    Ok(own)
 }

@@ -1,7 +1,7 @@
 //! One shard's part of one proof. The key, the witness and the other shards' parts of the chains come in any order, and it does
 //! whatever they allow: it reads while bytes are at hand, and sums while they are not.
 
-use std::sync::Arc;
+use std::{pin::pin, sync::Arc};
 
 use frumious_formats::{
     Error, Source,
@@ -13,7 +13,7 @@ use frumious_snark::{
     PairingCurve, Secret, Witness,
     groth16::{Blinders, Chains, Draft, ProvingKey, Stage, Sums, Through},
 };
-use frumious_work::Control;
+use frumious_work::{Control, Work, poll_once};
 
 use super::chains;
 use crate::{
@@ -76,7 +76,18 @@ impl<E: PairingCurve> Proving<'_, E> {
                 (Some(Next::Finish), Some(Secrets { sums, .. })) => {
                     return Ok((self.finish(&sums, verify).await?, sums));
                 }
-                (Some(Next::AdvanceChains), Some(secrets)) => Some(self.advance_chains(secrets).await?),
+                (Some(Next::AdvanceChains), Some(Secrets { sums, own_chains })) => {
+                    let own_chains = match own_chains {
+                        Some(own) => self.advance_chains(own).await?,
+                        None => {
+                            self.send(
+                                self.key.quotient.evaluate(&sums.witness, self.key.shard, self.chains_work()).await,
+                            )
+                            .await
+                        }
+                    };
+                    Some(Secrets { sums, own_chains: Some(own_chains) })
+                }
                 (Some(Next::Sum { with_chains }), Some(secrets)) => Some(self.sum(secrets, with_chains).await?),
                 (Some(Next::TakeWitness), _) => Some(self.take_witness(witness, last_proof.take()).await?),
                 (_, secrets) => {
@@ -135,17 +146,40 @@ impl<E: PairingCurve> Proving<'_, E> {
         Ok(Secrets { sums: Remembered { witness, draft }, own_chains: None })
     }
 
-    async fn advance_chains(&self, Secrets { sums, own_chains }: Secrets<E>) -> Result<Secrets<E>, Error> {
-        let (ProvingKey { quotient, shard, .. }, work) = (&*self.key, self.job.control.work().part(AFTER_CHAINS));
-        let chains = match own_chains {
-            None => quotient.evaluate(&sums.witness, *shard, work).await,
-            Some(own) => {
-                let mut chains = chains::receive(own, quotient, self.peers, *shard, self.job).await?;
-                quotient.advance(&mut chains, work).await;
-                chains
+    fn chains_work(&self) -> Work<'_> {
+        self.job.control.work().part(AFTER_CHAINS)
+    }
+
+    async fn send(&self, chains: Chains<E::Fr>) -> Chains<E::Fr> {
+        let own = chains::send(chains, &self.key.quotient, self.peers, self.key.shard, self.chains_work()).await;
+        self.job.status.is_listening.set(own.stage != Stage::Combined);
+        own
+    }
+
+    /// From one stage that has arrived to the next.
+    async fn advance_chains(&self, own: Chains<E::Fr>) -> Result<Chains<E::Fr>, Error> {
+        self.job.status.is_listening.set(false);
+        let mut chains = chains::receive(own, self.peers, self.key.shard, self.job).await?;
+        self.key.quotient.advance(&mut chains, self.chains_work()).await;
+        Ok(self.send(chains).await)
+    }
+
+    /// Runs a sum, but breaks off for each stage that arrives, since the other shards wait for the next.
+    async fn while_advancing<R>(
+        &self,
+        own_chains: &mut Option<Chains<E::Fr>>,
+        sum: impl Future<Output = R>,
+    ) -> Result<R, Error> {
+        let mut sum = pin!(sum);
+        while self.job.status.is_listening.get() {
+            if let Some(own) = own_chains.take_if(|own| chains::have_arrived(own.stage, self.peers, self.key.shard)) {
+                *own_chains = Some(self.advance_chains(own).await?);
+            } else if let Some(result) = poll_once(sum.as_mut()) {
+                return Ok(result);
             }
-        };
-        Ok(Secrets { sums, own_chains: Some(chains::send(chains, quotient, self.peers, *shard, work).await) })
+            self.chains_work().advance(0.0).await;
+        }
+        Ok(sum.await)
     }
 
     async fn sum(
@@ -156,7 +190,7 @@ impl<E: PairingCurve> Proving<'_, E> {
         let (job, key) = (self.job, self.key.clone());
         let is_read = self.reader.as_ref().is_none_or(KeyReader::has_all);
         let through = match own_chains.take_if(|_| with_chains) {
-            Some(own) => Through::Chains(chains::receive(own, &key.quotient, self.peers, key.shard, job).await?),
+            Some(own) => Through::Chains(chains::receive(own, self.peers, key.shard, job).await?),
             None if with_chains => Through::OwnChains,
             None if is_read && !sums.draft.has_quotient() => Through::AAndB,
             None => Through::Known,
@@ -167,7 +201,7 @@ impl<E: PairingCurve> Proving<'_, E> {
         let summing = offload(&job.control, async move |work| {
             key.advance(&mut sums.draft, &sums.witness, through, work.part(share)).await.map(|()| sums)
         });
-        let mut sums = summing.await?;
+        let mut sums = self.while_advancing(&mut own_chains, summing).await??;
         if self.keeping == Keeping::Nothing {
             sums.draft.drop_summed(Arc::get_mut(&mut self.key).expect("nothing else holds a key for one proof"));
         }
