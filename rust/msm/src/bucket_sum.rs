@@ -69,22 +69,30 @@ pub(crate) async fn bit_sums<F: Form>(mut buckets: Slots<F>, sets: &[BucketSet<'
             }
         }
         buckets.drain();
-        remainders.iter_mut().for_each(|remainder| remainder.filled.retain(|&slot| buckets.is_filled(slot as usize)));
+        remainders.iter_mut().for_each(|remainder| keep_filled(&mut remainder.filled, &buckets));
     }
     drop(buckets);
     by_gap.drain();
 
     let mut by_bit = Slots::<F>::new(bits, gap_slots);
-    for Remainder { set, gaps, .. } in &remainders {
-        for (slot, sum) in by_gap.sums(gaps.clone()) {
-            let (place, mut digit) = ((slot - gaps.start) >> DIGIT_BITS, slot % (1 << DIGIT_BITS));
-            while digit != 0 {
-                by_bit.add_copy(set.shift + place * DIGIT_BITS + digit.trailing_zeros() as usize, sum);
-                digit &= digit - 1;
-            }
+    remainders.iter().for_each(|remainder| spread_over_bits(&by_gap, remainder, &mut by_bit));
+    by_bit.finish()
+}
+
+#[inline(never)]
+fn keep_filled<F: Form>(slots: &mut Vec<u32>, buckets: &Slots<F>) {
+    slots.retain(|&slot| buckets.is_filled(slot as usize));
+}
+
+#[inline(never)]
+fn spread_over_bits<F: Form>(by_gap: &Slots<F>, Remainder { set, gaps, .. }: &Remainder, by_bit: &mut Slots<F>) {
+    for (slot, sum) in by_gap.sums(gaps.clone()) {
+        let (place, mut digit) = ((slot - gaps.start) >> DIGIT_BITS, slot % (1 << DIGIT_BITS));
+        while digit != 0 {
+            by_bit.add_copy(set.shift + place * DIGIT_BITS + digit.trailing_zeros() as usize, sum);
+            digit &= digit - 1;
         }
     }
-    by_bit.finish()
 }
 
 /// Moves every second bucket of a range to the one below. The last of a set has only the weight 0 below it.

@@ -20,16 +20,26 @@ use crate::{
 pub(crate) async fn sum<F: Form>(plan: Plan<'_, F>, work: Work<'_>) -> Sum<F> {
     let Plan { terms, tasks, halved, scalars } = plan;
     let mut copies = Secret::new(Scalar::ZERO, if scalars == Scalars::Whole { halved } else { 0 });
-    copies.iter_mut().zip(&terms).for_each(|(copy, (_, scalar))| *copy = **scalar);
-    split::<F>(&mut copies, work).await;
     let mut terms: Vec<Term<F>> = terms;
-    terms.iter_mut().zip(&*copies).for_each(|(term, halves)| term.1 = halves);
+    copies.chunks_mut(STRIDE).zip(terms.chunks(STRIDE)).for_each(|(copies, terms)| copy_scalars::<F>(terms, copies));
+    split::<F>(&mut copies, work).await;
+    terms.chunks_mut(STRIDE).zip(copies.chunks(STRIDE)).for_each(|(terms, halves)| point_to::<F>(terms, halves));
 
     if tasks.is_empty() {
         work.advance(1.0).await;
     }
     let sums = work.map(&tasks, async |task| windows::<F>(&terms, halved, &task.windows, work.part(task.share)).await);
     total::<F>(&sums.await)
+}
+
+#[inline(never)]
+fn copy_scalars<F: Form>(terms: &[Term<F>], copies: &mut [Scalar<Int<F>>]) {
+    copies.iter_mut().zip(terms).for_each(|(copy, (_, scalar))| *copy = **scalar);
+}
+
+#[inline(never)]
+fn point_to<'a, F: Form>(terms: &mut [Term<'a, F>], scalars: &'a [Scalar<Int<F>>]) {
+    terms.iter_mut().zip(scalars).for_each(|(term, scalar)| term.1 = scalar);
 }
 
 /// Rewrites the long scalars as halves, if the form has a lattice.

@@ -6,7 +6,7 @@ use frumious_curve::form::Form;
 use frumious_field::{Integer, PrimeField};
 
 use crate::{
-    Int, Term,
+    Int, STRIDE, Term,
     scalar::{Part, Window},
 };
 
@@ -103,18 +103,28 @@ fn cheapest_windows(reaching: &[usize], glv: bool) -> Vec<Window> {
     windows
 }
 
+/// In many calls, since V8 optimises a function only for its next one.
+fn each_term<'a, F: Form>(mut terms: impl Iterator<Item = Term<'a, F>>, mut visit: impl FnMut(Term<'a, F>)) {
+    #[inline(never)]
+    fn visit_some<T>(items: &mut impl Iterator<Item = T>, visit: &mut impl FnMut(T)) -> bool {
+        (0..STRIDE).all(|_| items.next().map(&mut *visit).is_some())
+    }
+    while visit_some(&mut terms, &mut visit) {}
+}
+
 impl<'a, F: Form> Plan<'a, F> {
+    #[inline(never)]
     pub fn new(terms: impl Iterator<Item = Term<'a, F>> + Clone, scalars: Scalars, threads: usize) -> Self {
         let bits = 8 * Int::<F>::BYTES;
         let mut reaching = vec![0; bits + LENGTH_STEP];
-        terms.clone().for_each(|(_, scalar)| reaching[scalar.bit_length() as usize] += 1);
+        each_term::<F>(terms.clone(), |(_, scalar)| reaching[scalar.bit_length() as usize] += 1);
         reaching[0] = 0;
         (0..bits).rev().for_each(|bit| reaching[bit] += reaching[bit + 1]);
 
         // A counting sort. Within a step the terms keep their order, and so are read in the order of memory.
         let mut next: Vec<_> = reaching.iter().copied().step_by(LENGTH_STEP).skip(1).collect();
         let mut sorted = terms.clone().next().map_or(Vec::new(), |any| vec![any; reaching[0]]);
-        terms.for_each(|term| match term.1.bit_length() as usize {
+        each_term::<F>(terms, |term| match term.1.bit_length() as usize {
             0 => {}
             length => {
                 sorted[next[length / LENGTH_STEP]] = term;

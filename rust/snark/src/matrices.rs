@@ -15,6 +15,9 @@ const BLOCK: usize = 4096;
 /// Circuits repeat a few coefficients. This many are remembered while building; later ones are stored each time.
 const REMEMBERED: usize = 1 << 14;
 
+/// The items of one call of a hot loop. V8 optimises a function only for its next call.
+const CALL: usize = 4096;
+
 /// The first three coefficients of every table. They need no multiplication.
 const ZERO: u32 = 0;
 const ONE: u32 = 1;
@@ -132,16 +135,13 @@ impl<F: PrimeField> MatricesBuilder<F> {
         self.coefficients.shrink_to_fit();
         // A counting sort by row, which leaves each row's start in `starts`.
         let mut starts = vec![0u32; self.matrices * self.rows + 1];
-        self.entries.iter().for_each(|(row, _)| starts[*row as usize] += 1);
-        (1..starts.len()).for_each(|row| starts[row] += starts[row - 1]);
+        self.entries.chunks(CALL).for_each(|entries| count_rows(entries, &mut starts));
+        starts.chunks_mut(CALL).fold(0, accumulate);
         let mut sorted = vec![Entry::default(); self.entries.len()];
         // Products first in each row, so that the lanes of a pack reach their units together.
         for units in [true, false] {
-            for entries in self.entries.chunks(1 << 18) {
-                for (row, entry) in entries.iter().filter(|(_, entry)| (entry.coefficient <= MINUS_ONE) == units) {
-                    starts[*row as usize] -= 1;
-                    sorted[starts[*row as usize] as usize] = *entry;
-                }
+            for entries in self.entries.chunks(CALL) {
+                place(entries, units, &mut starts, &mut sorted);
                 work.advance(0.0).await;
             }
         }
@@ -162,7 +162,32 @@ impl<F: PrimeField> MatricesBuilder<F> {
     }
 }
 
+#[inline(never)]
+fn count_rows(entries: &[(u32, Entry)], counts: &mut [u32]) {
+    entries.iter().for_each(|(row, _)| counts[*row as usize] += 1);
+}
+
+/// Turns counts into their running sum, which starts from `before`. Gives its end.
+#[inline(never)]
+fn accumulate(mut before: u32, counts: &mut [u32]) -> u32 {
+    for count in counts {
+        before += *count;
+        *count = before;
+    }
+    before
+}
+
+/// Puts the entries whose coefficients are units, or else the others, before the ends of their rows.
+#[inline(never)]
+fn place(entries: &[(u32, Entry)], units: bool, ends: &mut [u32], sorted: &mut [Entry]) {
+    for (row, entry) in entries.iter().filter(|(_, entry)| (entry.coefficient <= MINUS_ONE) == units) {
+        ends[*row as usize] -= 1;
+        sorted[ends[*row as usize] as usize] = *entry;
+    }
+}
+
 impl Block {
+    #[inline(never)]
     fn new(starts: &[u32], sorted: &[Entry], width: usize) -> Self {
         let row = |row: u16| &sorted[starts[usize::from(row)] as usize..starts[usize::from(row) + 1] as usize];
         let lengths = (0..(starts.len() - 1) as u16).map(|i| (row(i).len() as u64) << 16 | u64::from(!i));

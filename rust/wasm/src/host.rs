@@ -89,8 +89,6 @@ pub struct Status {
     pub blamed: Cell<Option<u32>>,
     /// Whether it can do nothing until something arrives.
     pub is_waiting: Cell<bool>,
-    /// Whether it has work to do, but would leave that for a message, which lands only between steps.
-    pub is_listening: Cell<bool>,
 }
 
 impl Status {

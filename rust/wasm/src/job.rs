@@ -1,6 +1,6 @@
 //! A computation that JavaScript drives in short steps.
 
-use std::{pin::Pin, rc::Rc, sync::Arc};
+use std::{cell::Cell, pin::Pin, rc::Rc, sync::Arc};
 
 use frumious_field::Secret;
 use frumious_formats::{Code, Error};
@@ -12,6 +12,19 @@ use crate::host::{HostFile, HostOutput, Input, Status};
 /// A step ends at the first pause after this many milliseconds.
 const STEP_MS: f64 = 40.0;
 const LISTENING_STEP_MS: f64 = 1.0;
+
+thread_local! {
+    /// The start of the step that is running, and its length.
+    static STEP: Cell<(f64, f64)> = const { Cell::new((0.0, STEP_MS)) };
+}
+
+/// A pause returns through every future of a job. After a few hundred V8 would optimise those long functions, which
+/// costs a first proof more than optimising its arithmetic does. So a job pauses only at the end of a step.
+fn is_step_over() -> bool {
+    let (start, length) = STEP.get();
+    // The wall clock may also step back.
+    (js_sys::Date::now() - start).abs() >= length
+}
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
@@ -39,12 +52,25 @@ pub struct Context {
     /// The progress of reading a key, in a job that also proves with it.
     pub reading: Control,
     pub status: Rc<Status>,
+    is_listening: Cell<bool>,
 }
 
 impl Context {
     /// Errors from here on are about this file, until another is opened or read.
     pub fn open(&self, file: HostFile) -> Input {
         Input::new(file, self.status.clone())
+    }
+
+    /// Says whether the job would leave its work for a message, which lands only between steps.
+    pub fn listen(&self, is_listening: bool) {
+        self.is_listening.set(is_listening);
+        STEP.set((STEP.get().0, if is_listening { LISTENING_STEP_MS } else { STEP_MS }));
+    }
+
+    /// Ends the step if it is over, even in a job that has a pool.
+    #[allow(dead_code, reason = "only some builds prove")]
+    pub async fn pause(&self) {
+        Control::paced(1, is_step_over).work().advance(0.0).await;
     }
 
     /// Errors from here on are about no file.
@@ -77,8 +103,9 @@ impl Job {
 
     /// The same for any result. Declare its type with `unchecked_return_type = "JobGiving<…>"`.
     pub fn giving(threads: usize, body: impl AsyncFnOnce(&Context) -> Result<JsValue, Error> + 'static) -> Self {
-        let (control, reading) = (Arc::new(Control::new(threads)), Control::new(threads));
-        let context = Rc::new(Context { control, reading, status: Rc::default() });
+        let (control, reading) =
+            (Arc::new(Control::paced(threads, is_step_over)), Control::paced(threads, is_step_over));
+        let context = Rc::new(Context { control, reading, status: Rc::default(), is_listening: false.into() });
         let own_context = context.clone();
         Self { body: Box::pin(async move { body(&own_context).await }), context, result: JsValue::UNDEFINED }
     }
@@ -88,7 +115,9 @@ impl Job {
 impl Job {
     /// Works for about 50 ms at most. Throws a refusal; the job is then over.
     pub fn step(&mut self) -> Result<Step, JsValue> {
-        let (start, status) = (js_sys::Date::now(), &self.context.status);
+        let status = &self.context.status;
+        STEP.set((js_sys::Date::now(), STEP_MS));
+        self.context.listen(self.context.is_listening.get());
         loop {
             if let Some(outcome) = poll_once(self.body.as_mut()) {
                 self.result = outcome.map_err(|error| to_js(&error, status.blamed.get()))?;
@@ -97,10 +126,7 @@ impl Job {
             if status.is_waiting.take() {
                 return Ok(Step::Waiting);
             }
-            // The wall clock may also step back.
-            if (js_sys::Date::now() - start).abs()
-                >= if status.is_listening.get() { LISTENING_STEP_MS } else { STEP_MS }
-            {
+            if is_step_over() {
                 return Ok(Step::Working);
             }
         }

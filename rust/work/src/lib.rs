@@ -2,7 +2,7 @@
 //!
 //! Long computations are `async` functions that take a [`Work`]. Nothing in them waits: `async` only lets one body of
 //! code serve two hosts. On a rayon pool, [`Work::map`] and [`Work::join`] fork, and the future finishes in one poll.
-//! On a single thread it pauses at each [`Work::advance`], so that its driver can return to an event loop.
+//! On a single thread it may pause at each [`Work::advance`], so that its driver can return to an event loop.
 //!
 //! ```
 //! let squares = frumious_work::run(async |work| work.map(0..4, async |i: u32| i * i).await);
@@ -16,7 +16,7 @@ mod shard;
 
 use std::{
     future::{pending, poll_fn},
-    pin::pin,
+    pin::{Pin, pin},
     sync::{
         Mutex,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
@@ -48,6 +48,7 @@ type Observer = Box<dyn Fn(Event) + Send + Sync>;
 pub struct Control {
     threads: usize,
     pooled: bool,
+    is_pause_due: fn() -> bool,
     done: AtomicU64,
     cancelled: AtomicBool,
     observer: Option<Observer>,
@@ -56,7 +57,12 @@ pub struct Control {
 impl Control {
     /// A job for the current rayon pool, which has `threads` threads. With one thread it never touches rayon.
     pub fn new(threads: usize) -> Self {
-        Self { threads, pooled: threads > 1, done: 0.into(), cancelled: false.into(), observer: None }
+        Self::paced(threads, || true)
+    }
+
+    /// The same, but on one thread it pauses only when that is due.
+    pub fn paced(threads: usize, is_pause_due: fn() -> bool) -> Self {
+        Self { threads, pooled: threads > 1, is_pause_due, done: 0.into(), cancelled: false.into(), observer: None }
     }
 
     /// A job that is split as for `threads` threads but runs on one, so that `observer` can time each task.
@@ -113,7 +119,7 @@ impl Work<'_> {
     /// Counts a fraction of this work as done. The job may pause or end here, so call it every few milliseconds.
     pub async fn advance(self, fraction: f64) {
         self.control.done.fetch_add((self.share * fraction * WHOLE) as u64, Relaxed);
-        let mut pause = !self.control.pooled;
+        let mut pause = !self.control.pooled && (self.control.is_pause_due)();
         poll_fn(|_| match std::mem::take(&mut pause) || self.control.cancelled.load(Relaxed) {
             true => Poll::Pending,
             false => Poll::Ready(()),
@@ -173,6 +179,17 @@ impl Work<'_> {
 /// Not generic, so that rayon's machinery is compiled once.
 fn on_pool(tasks: usize, run: &(dyn Fn(usize) + Sync)) {
     rayon::scope_fifo(|scope| (0..tasks).for_each(|index| scope.spawn_fifo(move |_| run(index))));
+}
+
+/// Keeps a future's code out of the function that awaits it. V8 optimises a function once it has run for long enough,
+/// counted in bytes of code, so a long one that is entered often gets compiled again for nothing.
+pub fn apart<F: Future>(future: F) -> impl Future<Output = F::Output> {
+    #[inline(never)]
+    fn poll<F: Future>(future: Pin<&mut F>, context: &mut Context) -> Poll<F::Output> {
+        future.poll(context)
+    }
+    let mut future = Box::pin(future);
+    poll_fn(move |context| poll(future.as_mut(), context))
 }
 
 /// Polls a future once. On a pool that finishes it, unless it was cancelled.

@@ -8,7 +8,7 @@ use frumious_snark::{
     Matrices, MatricesBuilder, PairingCurve,
     groth16::{Basis, ProvingKey, Quotient},
 };
-use frumious_work::{Shard, Work, heap};
+use frumious_work::{Shard, Work, apart, heap};
 
 use super::{
     Keeping, KeyFile, Stripes,
@@ -162,7 +162,7 @@ impl<E: PairingCurve, S: Source + ?Sized> KeyReader<'_, E, S> {
 
         let has_ended = match &mut self.place {
             Place::End => return Ok(()),
-            Place::BetweenSections => return self.begin_section(key, work).await,
+            Place::BetweenSections => return apart(self.begin_section(key, work)).await,
             Place::Matrices(reader) => reader.read(file, at_hand).await?,
             Place::G1(query, run) => {
                 let bases = [&mut key.a, &mut key.c, &mut key.h].into_iter().nth((*query).max(1) - 1);
@@ -174,7 +174,7 @@ impl<E: PairingCurve, S: Source + ?Sized> KeyReader<'_, E, S> {
             }
         };
         if has_ended && let Place::Matrices(reader) = std::mem::replace(&mut self.place, Place::BetweenSections) {
-            self.take_matrices(key, reader.finish(part(4)).await)?;
+            self.take_matrices(key, apart(reader.finish(part(4))).await)?;
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use frumious_snark::{
     PairingCurve, Secret, Witness,
     groth16::{Blinders, Chains, Draft, ProvingKey, Stage, Sums, Through},
 };
-use frumious_work::{Control, Work, poll_once};
+use frumious_work::{Work, apart, poll_once};
 
 use super::chains;
 use crate::{
@@ -74,27 +74,22 @@ impl<E: PairingCurve> Proving<'_, E> {
                 .await;
             secrets = match (next, secrets) {
                 (Some(Next::Finish), Some(Secrets { sums, .. })) => {
-                    return Ok((self.finish(&sums, verify).await?, sums));
+                    return Ok((apart(self.finish(&sums, verify)).await?, sums));
                 }
                 (Some(Next::AdvanceChains), Some(Secrets { sums, own_chains })) => {
                     let own_chains = match own_chains {
-                        Some(own) => self.advance_chains(own).await?,
-                        None => {
-                            self.send(
-                                self.key.quotient.evaluate(&sums.witness, self.key.shard, self.chains_work()).await,
-                            )
-                            .await
-                        }
+                        Some(own) => apart(self.advance_chains(own)).await?,
+                        None => apart(self.begin_chains(&sums.witness)).await,
                     };
                     Some(Secrets { sums, own_chains: Some(own_chains) })
                 }
-                (Some(Next::Sum { with_chains }), Some(secrets)) => Some(self.sum(secrets, with_chains).await?),
-                (Some(Next::TakeWitness), _) => Some(self.take_witness(witness, last_proof.take()).await?),
+                (Some(Next::Sum { with_chains }), Some(secrets)) => Some(apart(self.sum(secrets, with_chains)).await?),
+                (Some(Next::TakeWitness), _) => Some(apart(self.take_witness(witness, last_proof.take())).await?),
                 (_, secrets) => {
                     let key = Arc::get_mut(&mut self.key).expect("nothing else holds a key that is being read");
                     self.reader.as_mut().expect("only a reader reads").step(key, job.reading.work()).await?;
                     // On a pool, reading never pauses.
-                    Control::new(1).work().advance(0.0).await;
+                    job.pause().await;
                     secrets
                 }
             };
@@ -152,13 +147,17 @@ impl<E: PairingCurve> Proving<'_, E> {
 
     async fn send(&self, chains: Chains<E::Fr>) -> Chains<E::Fr> {
         let own = chains::send(chains, &self.key.quotient, self.peers, self.key.shard, self.chains_work()).await;
-        self.job.status.is_listening.set(own.stage != Stage::Combined);
+        self.job.listen(own.stage != Stage::Combined);
         own
+    }
+
+    async fn begin_chains(&self, witness: &Witness<E::Fr>) -> Chains<E::Fr> {
+        self.send(self.key.quotient.evaluate(witness, self.key.shard, self.chains_work()).await).await
     }
 
     /// From one stage that has arrived to the next.
     async fn advance_chains(&self, own: Chains<E::Fr>) -> Result<Chains<E::Fr>, Error> {
-        self.job.status.is_listening.set(false);
+        self.job.listen(false);
         let mut chains = chains::receive(own, self.peers, self.key.shard, self.job).await?;
         self.key.quotient.advance(&mut chains, self.chains_work()).await;
         Ok(self.send(chains).await)
@@ -171,13 +170,13 @@ impl<E: PairingCurve> Proving<'_, E> {
         sum: impl Future<Output = R>,
     ) -> Result<R, Error> {
         let mut sum = pin!(sum);
-        while self.job.status.is_listening.get() {
+        while own_chains.as_ref().is_some_and(|own| own.stage != Stage::Combined) {
             if let Some(own) = own_chains.take_if(|own| chains::have_arrived(own.stage, self.peers, self.key.shard)) {
                 *own_chains = Some(self.advance_chains(own).await?);
             } else if let Some(result) = poll_once(sum.as_mut()) {
                 return Ok(result);
             }
-            self.chains_work().advance(0.0).await;
+            self.job.pause().await;
         }
         Ok(sum.await)
     }
