@@ -38,7 +38,8 @@ export function loadShards(probe, dir, count) {
  * the first stage, A and B, each later stage, and the finish. A stage includes the copies of its letters, in and out.
  */
 export function timeShards({ wtns, workers }) {
-  let [copies, inboxes, isDone] = [[], [], false];
+  const copies = [];
+  let [inboxes, isDone] = [[], false];
   const stage = (work) => {
     const received = inboxes;
     inboxes = workers.map(() => []);
@@ -62,6 +63,8 @@ export function timeShards({ wtns, workers }) {
   while (!isDone) steps.push(stage((worker) => worker.advance()));
   const [first, ...others] = workers;
   for (const other of others) first.collect(other);
+  // The other shards' A and B came before the last stage.
+  steps.at(-1)[0] += time(() => first.prepare());
   return [...steps, [time(() => first.finish())]];
 }
 

@@ -72,6 +72,43 @@ test.each(["shared", "sharded"])("16 threads in %s mode prove circuits small and
   }
 });
 
+/** The same key, with the entries of its matrices in another order. */
+function withEntriesReordered(path) {
+  const zkey = readFileSync(path);
+  const [start, size] = [sectionOffset(zkey, 4) + 4, 44];
+  const entries = Array.from({ length: zkey.readUInt32LE(start - 4) }, (_, i) =>
+    Buffer.from(zkey.subarray(start + i * size, start + (i + 1) * size)),
+  );
+  // The multiplier is a prime above their number, so each entry gets a place of its own.
+  entries.forEach((entry, i) => entry.copy(zkey, start + ((i * 1_000_003) % entries.length) * size));
+  return zkey;
+}
+
+test.each([2, 5, 7])("%i shards prove, whatever the order of the matrices' entries", async (threads) => {
+  for (const circuit of [silent, semaphore(2)]) {
+    for (const zkey of [circuit.zkey, withEntriesReordered(circuit.zkey)]) {
+      const prover = await proverFor({ ...circuit.files, zkey }, { settings: { mode: "sharded", threads } });
+      await expectSnarkjsToAccept(circuit, await prover.prove(circuit.input));
+      await prover.dispose();
+    }
+  }
+});
+
+test("a bad entry or point is refused by its number, whichever shard has it", async () => {
+  const [circuit, settings] = [semaphore(2), { mode: "sharded", threads: 3 }];
+  const clean = readFileSync(circuit.zkey);
+  const entries = clean.readUInt32LE(sectionOffset(clean, 4));
+  const faults = [
+    ...[0, Math.ceil(entries / 3), entries - 1].map((entry) => [4, 4 + 44 * entry + 3, `entry ${entry} of`]),
+    ...[0, 7, 20, 1000].map((point) => [8, 64 * point + 3, `point ${point} of the C query`]),
+  ];
+  for (const [section, offset, message] of faults) {
+    const zkey = Buffer.from(clean);
+    zkey[sectionOffset(zkey, section) + offset] ^= 1;
+    await expectRefusal(proverFor({ zkey }, { settings }), "INVALID_KEY", new RegExp(message));
+  }
+});
+
 test("we verify snarkjs's Semaphore proof, whose signals are ours", async () => {
   const circuit = semaphore(4);
   const theirs = await snarkjs.groth16.fullProve(circuit.input, circuit.wasm, circuit.zkey);

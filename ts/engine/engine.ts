@@ -55,15 +55,15 @@ export async function runOnEach<T>(
   };
   const deliver = (shard: number, delivery: Delivery) =>
     engines[shard]?.send("deliver", { id, delivery }, buffersOf(delivery));
-  const forward = (all: Letter[]) => {
+  const forward = (all: Letter[], isRound = false) => {
     for (const shard of engines.keys()) {
       const letters = all.filter((letter) => letter.shard === shard);
-      if (letters.length > 0) deliver(shard, { kind: "letters", letters });
+      if (letters.length > 0) deliver(shard, { kind: "letters", letters, isRound });
     }
   };
   // A round is held until it is whole, so that it takes one message to each shard, and not one from each to each.
   const round: Letter[][] = [];
-  const hold = (letters: Letter[]) => round.push(letters) === engines.length && forward(round.splice(0).flat());
+  const hold = (letters: Letter[]) => round.push(letters) === engines.length && forward(round.splice(0).flat(), true);
   let writing: Promise<unknown> = Promise.resolve();
 
   const runs = requests.map(({ name, args }, shard) => {

@@ -33,9 +33,9 @@ export type JobNote =
 export type Delivery =
   | { kind: "block"; argument: number; block: number; bytes: Uint8Array<ArrayBuffer>; size: number; landed: number }
   | { kind: "written" }
-  | { kind: "letters"; letters: Omit<Letter, "shard">[] };
+  | { kind: "letters"; letters: Omit<Letter, "shard">[]; isRound: boolean };
 
-export function buffersOf(message: Delivery | Extract<JobNote, { kind: "letters" }>): ArrayBuffer[] {
+export function buffersOf(message: Delivery): ArrayBuffer[] {
   if (message.kind === "letters") return message.letters.map(({ bytes }) => bytes.buffer);
   return message.kind === "block" ? [message.bytes.buffer] : [];
 }
@@ -154,6 +154,8 @@ export class Loans {
   readonly #ports: MessagePort[] = [];
   /** Of the round that is under way. */
   readonly #dealt: Letter[] = [];
+  /** Those of the letters from earlier rounds. */
+  readonly #slotsOfRounds = new Set<number>();
   #unwrittenPieces = 0;
 
   constructor(readonly note: (note: JobNote, transfer: Transferable[]) => void) {}
@@ -179,7 +181,12 @@ export class Loans {
   take(delivery: Delivery): void {
     if (delivery.kind === "block") this.#files.get(delivery.argument)?.take(delivery);
     else if (delivery.kind === "written") this.#unwrittenPieces--;
-    else for (const { slot, bytes } of delivery.letters) this.#message(slot).bytes = bytes;
+    else {
+      for (const { slot, bytes } of delivery.letters) {
+        this.#message(slot).bytes = bytes;
+        if (delivery.isRound) this.#slotsOfRounds.add(slot);
+      }
+    }
     this.changes.announce();
   }
 
@@ -201,7 +208,7 @@ export class Loans {
     const slot = -1 - index;
     this.#ports.push(port);
     port.onmessage = ({ data }: MessageEvent<Uint8Array<ArrayBuffer>>) =>
-      this.take({ kind: "letters", letters: [{ slot, bytes: data }] });
+      this.take({ kind: "letters", letters: [{ slot, bytes: data }], isRound: false });
     return this.#message(slot, index);
   }
 
@@ -216,11 +223,13 @@ export class Loans {
     };
   }
 
-  /** A copy, if possible in the buffer of a letter that has been read: a new one takes longer to map than to fill. */
+  /** A copy, if possible in the buffer of a letter of the last round: a new one takes longer to map than to fill. */
   #copyOverReceived(view: Uint8Array): Uint8Array<ArrayBuffer> {
-    for (const [slot, { bytes }] of this.#messages) {
-      if (slot < 0 || !bytes) continue;
+    for (const slot of this.#slotsOfRounds) {
+      const bytes = this.#messages.get(slot)?.bytes;
+      this.#slotsOfRounds.delete(slot);
       this.#messages.delete(slot);
+      if (!bytes) continue;
       if (bytes.buffer.byteLength < view.length) erase(bytes.buffer);
       else {
         const copy = new Uint8Array(bytes.buffer, 0, view.length);

@@ -14,6 +14,14 @@ export interface Transfer {
   finish(): void;
 }
 
+interface Watch {
+  /** For a transfer that is whole. */
+  end: () => void;
+  abort: () => void;
+  /** Aborts, and throws the stall if that is what caused the error. */
+  fail: (error: unknown) => never;
+}
+
 interface Count {
   loaded: number;
   total?: number | undefined;
@@ -58,34 +66,41 @@ class Downloads {
 
   /** The chunks of a caller's own stream, which may be a download too. */
   chunksOf(stream: ReadableStream<Uint8Array>, onClose: (cancel: () => void) => void): Chunks {
-    let stall: Error | undefined;
     let cancel: (() => void) | undefined;
     const next = chunksOfStream(stream, (own) => (cancel = own));
-    const stopWatching = this.watch((seconds) => {
-      stall = new Error(`its stream stalled, with no byte for ${seconds} s`);
-      stop();
-    });
-    const stop = () => {
-      stopWatching();
-      cancel?.();
-    };
-    onClose(stop);
+    const watch = this.watch(
+      (seconds) => `its stream stalled, with no byte for ${seconds} s`,
+      () => cancel?.(),
+    );
+    onClose(watch.abort);
     return async () => {
-      const chunk = await next().catch((error: unknown) => Promise.reject(stall ?? error));
+      const chunk = await next().catch(watch.fail);
       this.#activity++;
-      if (!chunk) stopWatching();
+      if (!chunk) watch.end();
       return chunk;
     };
   }
 
-  /** Calls `onStall` once the silence has been too long. It counts ticks, since a clock also runs while a laptop sleeps. */
-  watch(onStall: (seconds: number) => void): () => void {
+  /** Cancels one of them once the silence has been too long. It counts ticks, since a clock also runs while a laptop sleeps. */
+  watch(describeStall: (seconds: number) => string, cancel: () => void): Watch {
     let [seen, silentMs] = [this.#activity, 0];
+    let stall: Error | undefined;
     const timer = setInterval(() => {
       [seen, silentMs] = [this.#activity, seen === this.#activity ? silentMs + TICK_MS : 0];
-      if (silentMs >= this.patienceMs) onStall(Math.round(silentMs / 1000));
+      if (silentMs < this.patienceMs) return;
+      stall = new Error(describeStall(Math.round(silentMs / 1000)));
+      abort();
     }, TICK_MS);
-    return () => clearInterval(timer);
+    const end = () => clearInterval(timer);
+    const abort = () => {
+      end();
+      cancel();
+    };
+    const fail = (error: unknown) => {
+      abort();
+      throw stall ?? error;
+    };
+    return { end, abort, fail };
   }
 
   #update(count: Count, change: Partial<Count>): void {

@@ -31,28 +31,21 @@ async function request(url: string | URL, signal: AbortSignal, reload: boolean):
 export async function download(source: string | URL | Response, fetching: Fetching): Promise<Download> {
   const { operation, transfer, onClose, reload } = fetching;
   const controller = new AbortController();
-  let stall: Error | undefined;
   let cancelBody: (() => void) | undefined;
-  const stopWatching = downloadsOf(operation).watch((seconds) => {
-    stall = new Error(`the download stalled, with no byte for ${seconds} s. Check the connection, and try again`);
-    stop();
-  });
-  const stop = () => {
-    stopWatching();
-    controller.abort();
-    cancelBody?.();
-  };
-  const failing = (error: unknown): never => {
-    stop();
-    throw stall ?? error;
-  };
-  onClose(stop);
+  const watch = downloadsOf(operation).watch(
+    (seconds) => `the download stalled, with no byte for ${seconds} s. Check the connection, and try again`,
+    () => {
+      controller.abort();
+      cancelBody?.();
+    },
+  );
+  onClose(watch.abort);
 
   const isUrl = typeof source === "string" || "href" in source;
-  const response = isUrl ? await request(source, controller.signal, reload).catch(failing) : source;
-  if (response.bodyUsed) failing(new Error("the body of its Response has been read already"));
+  const response = isUrl ? await request(source, controller.signal, reload).catch(watch.fail) : source;
+  if (response.bodyUsed) watch.fail(new Error("the body of its Response has been read already"));
   const next = response.body && chunksOfStream(response.body, (cancel) => (cancelBody = cancel));
-  if (!response.ok) failing(new Error(`the server answered with status ${response.status}. Check the URL`));
+  if (!response.ok) watch.fail(new Error(`the server answered with status ${response.status}. Check the URL`));
 
   const { headers, url } = response;
   transfer.begin(headers.has("content-encoding") ? undefined : Number(headers.get("content-length")) || undefined);
@@ -61,13 +54,13 @@ export async function download(source: string | URL | Response, fetching: Fetchi
     version: url && tag?.startsWith('"') ? `${url} ${tag}` : undefined,
     async chunks() {
       const chunk = await next?.().catch((error: unknown) => {
-        failing(new Error(`the download broke off (${causeOf(error)}). Try again`));
+        watch.fail(new Error(`the download broke off (${causeOf(error)}). Try again`));
       });
       if (chunk) {
         transfer.advance(chunk.length);
         return chunk;
       }
-      stopWatching();
+      watch.end();
       transfer.finish();
       return undefined;
     },

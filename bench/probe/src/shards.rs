@@ -5,7 +5,7 @@ use frumious_formats::{chains, wtns::WitnessFile, zkey::ZkeyFile};
 use frumious_snark::{
     Secret, Witness,
     family::Bn254,
-    groth16::{Blinders, Chains, Draft, ProvingKey, Stage, Sums, Through},
+    groth16::{Blinders, Chains, Draft, Prepared, ProvingKey, Stage, Sums, Through},
 };
 use frumious_work::{Control, Shard, Work, block_on};
 use wasm_bindgen::prelude::*;
@@ -22,6 +22,7 @@ pub struct Worker {
     chains: Option<Chains<Fr>>,
     draft: Draft<Bn254>,
     others: Vec<Sums<Bn254>>,
+    prepared: Option<Prepared<Bn254>>,
 }
 
 #[wasm_bindgen]
@@ -30,7 +31,14 @@ impl Worker {
     #[wasm_bindgen(constructor)]
     pub fn new(zkey: &[u8], index: usize, count: usize) -> Result<Self, JsError> {
         let key = run(async |work| ZkeyFile::open(zkey).await?.read(Shard { index, count }, work).await)?;
-        Ok(Self { key, witness: Witness::new(0), chains: None, draft: Draft::default(), others: Vec::new() })
+        Ok(Self {
+            key,
+            witness: Witness::new(0),
+            chains: None,
+            draft: Draft::default(),
+            others: Vec::new(),
+            prepared: None,
+        })
     }
 
     /// Reads a witness, and takes the chains to their first stage.
@@ -85,11 +93,16 @@ impl Worker {
         self.others.push(other.draft.sums());
     }
 
-    /// Blinds and verifies the proof.
-    pub fn finish(&mut self) {
+    /// Blinds A and B of the sums that it has taken.
+    pub fn prepare(&mut self) {
         self.others.push(self.draft.sums());
         let (public, blinders) = (self.key.public_signals(&self.witness), Blinders::random().unwrap());
-        run(async |work| self.key.finish(&std::mem::take(&mut self.others), &public, &blinders, true, work).await)
-            .unwrap();
+        self.prepared = run(async |work| self.key.prepare(&self.others, &public, &blinders, true, work).await).ok();
+    }
+
+    /// Completes and verifies the proof.
+    pub fn finish(&mut self) {
+        let sums = std::mem::take(&mut self.others);
+        self.key.complete(self.prepared.take().unwrap(), &sums, Control::new(1).work()).unwrap();
     }
 }

@@ -7,6 +7,7 @@
 #![cfg_attr(target_arch = "wasm64", feature(simd_wasm64))]
 
 pub mod count;
+mod denominator;
 mod fp;
 mod fp2;
 mod inverse;
@@ -20,6 +21,7 @@ mod traits;
 mod uint;
 mod weight;
 
+pub use denominator::Denominator;
 pub use fp::Fp;
 pub use fp2::Fp2;
 pub use operators::Operators;

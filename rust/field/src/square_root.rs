@@ -64,11 +64,20 @@ fn squared<F: PrimeField>(value: &F, times: u32) -> F {
     (0..times).fold(*value, |power, _| power.square())
 }
 
-/// A long power, four bits at a time.
+/// A long power, by sliding windows of five bits.
 #[inline(never)]
 fn power<F: PrimeField>(base: &F, exponent: &F::Int) -> F {
-    let mut powers = [F::one(); 16];
-    (1..16).for_each(|i| powers[i] = powers[i - 1] * base);
-    let digits = (0..exponent.bit_length().div_ceil(4)).rev();
-    digits.fold(F::one(), |power, digit| squared(&power, 4) * powers[exponent.bits(4 * digit, 4) as usize])
+    let (mut odd_powers, square) = ([*base; 16], base.square());
+    (1..16).for_each(|i| odd_powers[i] = odd_powers[i - 1] * square);
+    let (mut power, mut end) = (F::one(), exponent.bit_length());
+    while end > 0 {
+        let width = if exponent.bits(end - 1, 1) == 1 { end.min(5) } else { 1 };
+        let digit = exponent.bits(end - width, width) as usize;
+        let zeros = digit.trailing_zeros().min(width - 1);
+        (power, end) = (squared(&power, width - zeros), end - width + zeros);
+        if digit != 0 {
+            power = power * odd_powers[digit >> zeros >> 1];
+        }
+    }
+    power
 }

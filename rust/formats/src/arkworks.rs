@@ -113,11 +113,11 @@ impl<'a, E: PairingCurve, S: Source + ?Sized> ArkworksFile<'a, E, S> {
         Ok(Self { key: KeyFile { file, shape, basis, non_residue, header, g1, g2 }, circuit })
     }
 
-    /// Reads one shard of the key. Every base is checked to be on its curve.
-    pub async fn read(self, shard: Shard, work: Work<'_>) -> Result<ProvingKey<E>, Error> {
+    /// Reads one shard of a key that is to be kept. Every base is checked to be on its curve.
+    pub async fn read(self, shard: Shard, keeping: Keeping, work: Work<'_>) -> Result<ProvingKey<E>, Error> {
         let Self { key, mut circuit } = self;
         let (domain, entries) = (key.shape.domain, circuit.entries_with_inputs());
-        let (mut reader, mut key) = key.begin(shard, Keeping::Key, work).await?;
+        let (mut reader, mut key) = key.begin(shard, keeping, work).await?;
         reader.reserve_for_matrices(entries, 0)?;
         reader.take_matrices(&mut key, circuit.matrices(2, domain, shard, work.part(0.0)).await?)?;
         reader.read_rest(&mut key, work).await?;

@@ -5,8 +5,9 @@ use ark_ff::{FftField, UniformRand};
 use ark_poly::{DenseUVPolynomial, EvaluationDomain, Polynomial, Radix2EvaluationDomain, univariate::DensePolynomial};
 use frumious_curve::bn254::Fr;
 use frumious_field::Field;
-use frumious_poly::{Domain, On, bit_reversed, divide, evaluate_at, running_product};
+use frumious_poly::{Along, Area, Domain, On, Slab, Transform, bit_reversed, divide, evaluate_at, running_product};
 use frumious_testing::{edge_values, from_stored, rng, run, test, to_stored};
+use frumious_work::Shard;
 
 fn check(values: &[Ark], threads: usize) {
     let size = values.len();
@@ -45,6 +46,36 @@ fn edge_values_alone_and_mixed() {
     let edges = edge_values::<Ark>();
     edges.iter().for_each(|&value| check(&[value; 16], 1));
     check(&edges.iter().copied().cycle().take(256).collect::<Vec<_>>(), 1);
+}
+
+#[test]
+fn uneven_parts_of_the_columns_and_rows_make_up_a_transform() {
+    let mut rng = rng(7);
+    for (size, count) in [(1, 2), (8, 3), (256, 5), (1 << 13, 3), (1 << 14, 100)] {
+        let values: Vec<_> = (0..size).map(|_| Ark::rand(&mut rng)).collect();
+        let (whole, oracle) = (Area::whole(size), Radix2EvaluationDomain::<Ark>::new(size).unwrap());
+        let mut vector = Slab::<Fr>::new(whole.clone());
+        vector.values.copy_from_slice(&stored(&values));
+        run(1, async |work| {
+            let domain = Domain::<Fr>::new(size, 5, work).await;
+            for (inverse, in_rows) in [(true, false), (true, true), (false, true), (false, false)] {
+                for shard in (0..count).map(|index| Shard { index, count }) {
+                    let (rows, columns) = (shard.even(whole.rows.len()), shard.even(whole.columns.len()));
+                    let (area, along) = match in_rows {
+                        true => (Area { rows, ..whole.clone() }, Along::Rows),
+                        false => (Area { columns: columns.clone(), ..whole.clone() }, Along::Columns(columns)),
+                    };
+                    let (mut part, on) = (Slab::<Fr>::new(area), if inverse { On::Domain } else { On::Coset });
+                    part.merge(&whole, &vector.values, false);
+                    domain.transform(&mut part.values, Transform { inverse, on }, along, work).await;
+                    vector.merge(&part.area, &part.values, false);
+                }
+            }
+        });
+        let coset = oracle.get_coset(Ark::get_root_of_unity(2 * size as u64).unwrap()).unwrap();
+        let expected: Vec<_> = coset.fft(&oracle.ifft(&values)).iter().map(|y| *y * Ark::from(size as u64)).collect();
+        assert!(in_ark(&vector.values) == expected, "size {size} in {count} parts");
+    }
 }
 
 fn stored(values: &[Ark]) -> Vec<<Fr as Field>::Stored> {

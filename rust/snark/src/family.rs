@@ -164,6 +164,12 @@ pub fn target_to_ark<E: PairingCurve>(value: &Target<E::G2>) -> ArkTarget<E> {
     element_to_ark::<<E::G2 as Curve>::Base, _>(&value.0)
 }
 
+/// The sum of a few points, which may be secret.
+#[inline(never)]
+pub(crate) fn total<C: Curve, A: SWCurveConfig>(points: &[ArkPoint<A>]) -> ArkPoint<A> {
+    combine::<C, A>(points, &|_| ScalarInt::<C>::from_u64(1))
+}
+
 /// The sum of a few points, each times a scalar below the order. The scalars may be secret.
 #[inline(never)]
 pub(crate) fn combine<C: Curve, A: SWCurveConfig>(

@@ -17,6 +17,7 @@ use frumious_formats::{
     describe,
     eip4844::{self, SetupFile},
     fkey::pack,
+    key::Keeping,
     packed::Packed,
     plain,
     ptau::{PtauFile, read_polynomial},
@@ -71,7 +72,7 @@ targets! { |bytes, work|
     powers_record, 1200, PTAU => PowersFile::<Bn254, _>::open(bytes).await?.record().await?;
     key_record, 1200, ZKEY => Groth16File::<Bn254, _>::open(bytes).await?.record().await?;
     arkworks_key, 1200, arkworks_seed() =>
-        ArkworksFile::<Bn254, _>::open(bytes, R1csFile::open(R1CS).await?).await?.read(WHOLE, work).await?;
+        ArkworksFile::<Bn254, _>::open(bytes, R1csFile::open(R1CS).await?).await?.read(WHOLE, Keeping::Key, work).await?;
     polynomial, 4000, [7; 5 * 32] => read_polynomial::<Bn254>(bytes, 6).await?;
     packed_g1, 4000, g1::<Bn254>(5) => packed::<bn254::G1>(false).read(bytes, work).await?;
     packed_g2, 1200, g2(2) => packed::<bn254::G2>(false).read(bytes, work).await?;

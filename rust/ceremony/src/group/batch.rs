@@ -1,7 +1,7 @@
 //! Doubling and adding a batch of affine points that stay in packs, for one inversion (Montgomery's trick).
 
 use frumious_curve::{Affine, Curve};
-use frumious_field::{Field, LaneMask, PrimeField, Tail};
+use frumious_field::{Denominator, Field, LaneMask, PrimeField, Tail};
 use frumious_formats::ceremony::Point;
 
 pub type Prime<C> = <<C as Curve>::Base as Field>::Prime;
@@ -52,23 +52,13 @@ const TILE: usize = 8;
 /// What the forward pass keeps of one pack.
 #[derive(Clone, Copy)]
 struct Step<C: Curve> {
-    /// The conjugate of the slope's denominator, and in an extension its norm.
-    run: C::Base,
-    norm: Prime<C>,
-    /// The product of the norms before this one. The backward pass makes it the inverse of that.
-    prefix: Prime<C>,
+    /// That of the slope.
+    run: Denominator<C::Base>,
     pack: usize,
     /// The lanes whose two points are finite, with one x.
     same_x: LaneMask,
     /// Whether every lane takes the plain formulas.
     is_plain: bool,
-}
-
-impl<C: Curve> Step<C> {
-    #[inline(always)]
-    fn norm(&self) -> &Prime<C> {
-        if C::Base::DEGREE == 1 { self.run.part(0) } else { &self.norm }
-    }
 }
 
 /// Where the products of one pack of a tile are written, so that they are never copied.
@@ -134,9 +124,9 @@ impl<C: Curve> Adder<C> {
     /// For batches of up to `packs` packs.
     pub fn new(packs: usize) -> Self {
         const { assert!(C::A.is_none()) };
-        let (zero, one) = (C::Base::zero(), Prime::<C>::one());
+        let zero = C::Base::zero();
         Self {
-            steps: [Step { run: zero, norm: one, prefix: one, pack: 0, same_x: 0, is_plain: true }].repeat(packs + 1),
+            steps: [Step { run: Denominator::default(), pack: 0, same_x: 0, is_plain: true }].repeat(packs + 1),
             used: 0,
             scratch: [Scratch { slope: zero, left: zero, right: zero }].repeat(TILE),
             three_halves: Prime::<C>::from_u64(3) * Prime::<C>::from_u64(2).invert(),
@@ -148,9 +138,9 @@ impl<C: Curve> Adder<C> {
     pub fn double(&mut self, points: &mut [Pack<C>]) {
         for (pack, point) in points.iter().enumerate().filter(|(_, point)| point.infinite != C::Base::ALL) {
             let step = &mut self.steps[self.used];
-            step.run = point.y.conjugate().copied();
+            step.run.conjugate = point.y.conjugate().copied();
             if point.infinite != 0 {
-                step.run = C::Base::select(point.infinite, &C::Base::one(), &step.run);
+                step.run.conjugate = C::Base::select(point.infinite, &C::Base::one(), &step.run.conjugate);
             }
             (step.pack, step.is_plain, self.used) = (pack, true, self.used + 1);
         }
@@ -219,11 +209,11 @@ impl<C: Curve> Adder<C> {
                 continue;
             }
             let (step, absent) = (&mut self.steps[self.used], sum.infinite | addend.infinite);
-            step.run = (addend.x - sum.x).conjugate();
-            step.same_x = step.run.is_zero() & !absent;
+            step.run.conjugate = (addend.x - sum.x).conjugate();
+            step.same_x = step.run.conjugate.is_zero() & !absent;
             (step.pack, step.is_plain, self.used) = (pack, step.same_x | absent == 0, self.used + 1);
             if !step.is_plain {
-                step.run = any_run(sum, addend, step.same_x).0.conjugate();
+                step.run.conjugate = any_run(sum, addend, step.same_x).0.conjugate();
             }
         }
     }
@@ -235,30 +225,19 @@ impl<C: Curve> Adder<C> {
         if used == 0 {
             return;
         }
-        self.steps[0].prefix = Field::one();
+        self.steps[0].run.prefix = Field::one();
         for index in 0..used {
             let [step, next] = &mut self.steps[index..index + 2] else { unreachable!() };
-            if C::Base::DEGREE > 1 {
-                step.norm = step.run.norm();
-            }
-            next.prefix.set_product(&step.prefix, step.norm());
+            step.run.take_norm();
+            step.run.extend(&mut next.run);
         }
-        let inverse = self.steps[used].prefix.invert();
-        self.steps[used].prefix = factor.map_or(inverse, |factor| inverse * factor);
+        let inverse = self.steps[used].run.prefix.invert();
+        self.steps[used].run.prefix = factor.map_or(inverse, |factor| inverse * factor);
         for start in (0..used).step_by(TILE).rev() {
             let end = used.min(start + TILE);
             for (index, Scratch { slope, right, .. }) in (start..end).zip(&mut self.scratch).rev() {
-                let [Step { run, norm, prefix, .. }, next] = &mut self.steps[index..index + 2] else { unreachable!() };
-                if C::Base::DEGREE == 1 {
-                    right.part_mut(0).set_product(&next.prefix, prefix);
-                    prefix.set_product(&next.prefix, run.part(0));
-                } else {
-                    let inverse_norm = slope.part_mut(0);
-                    inverse_norm.set_product(&next.prefix, prefix);
-                    prefix.set_product(&next.prefix, norm);
-                    (0..C::Base::DEGREE)
-                        .for_each(|part| right.part_mut(part).set_product(run.part(part), inverse_norm));
-                }
+                let [step, next] = &mut self.steps[index..index + 2] else { unreachable!() };
+                step.run.invert(&next.run, right, slope);
             }
             finish(Tile(&self.steps[start..end], &mut self.scratch));
         }

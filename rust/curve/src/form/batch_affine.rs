@@ -4,7 +4,7 @@
 //! overlap, and the code of one step stays in the processor's cache of decoded instructions, which the whole formula
 //! over an extension field outgrows.
 
-use frumious_field::{Field, LaneMask, Tail};
+use frumious_field::{Denominator, Field, LaneMask, Tail};
 
 use super::{Degenerate, Form, Pair, horner};
 use crate::{Affine, Curve, Lattice};
@@ -17,12 +17,8 @@ const TILE: usize = 32;
 /// What the forward pass keeps of one pack of pairs.
 #[derive(Clone, Copy)]
 struct Step<C: Curve> {
-    /// The conjugate of the slope's denominator.
-    run: C::Base,
-    /// Its norm, unless it is its own.
-    norm: Prime<C>,
-    /// The product of the norms before this one. The backward pass turns it into its inverse.
-    prefix: Prime<C>,
+    /// That of the slope.
+    run: Denominator<C::Base>,
     /// The lanes whose two points have one x.
     same_x: LaneMask,
     /// Those of them whose sum is infinity.
@@ -31,7 +27,7 @@ struct Step<C: Curve> {
 
 impl<C: Curve> Step<C> {
     fn blank() -> Self {
-        Self { run: C::Base::one(), norm: Field::one(), prefix: Field::one(), same_x: 0, opposite: 0 }
+        Self { run: Denominator::default(), same_x: 0, opposite: 0 }
     }
 }
 
@@ -111,12 +107,12 @@ impl<C: Curve> Form for BatchAffine<C> {
             pairs.chunks(TILE * width).enumerate().map(|(i, pairs)| (pairs, i * TILE..=i * TILE + pairs.len() / width))
         };
 
-        steps[0].prefix = Field::one();
+        steps[0].run.prefix = Field::one();
         for (pairs, range) in tiles() {
             runs(points, pairs, &mut steps[range.clone()]);
             multiply_up(&mut steps[range]);
         }
-        let product = &mut steps[pairs.len() / width].prefix;
+        let product = &mut steps[pairs.len() / width].run.prefix;
         *product = product.invert();
         for (pairs, range) in tiles().rev() {
             let (steps, tile) = (&mut steps[range], &mut self.tile[..pairs.len() / width]);
@@ -149,8 +145,8 @@ fn ys<C: Curve>(points: &[Affine<C>], pack: &[Pair], side: usize) -> C::Base {
 #[inline(never)]
 fn runs<C: Curve>(points: &[Affine<C>], pairs: &[Pair], steps: &mut [Step<C>]) {
     for (pack, step) in pairs.chunks_exact(C::Base::WIDTH).zip(steps) {
-        step.run = (xs(points, pack, 1) - xs(points, pack, 0)).conjugate();
-        (step.same_x, step.opposite) = (step.run.is_zero(), 0);
+        step.run.conjugate = (xs(points, pack, 1) - xs(points, pack, 0)).conjugate();
+        (step.same_x, step.opposite) = (step.run.conjugate.is_zero(), 0);
         if step.same_x != 0 {
             run_of_tangents(points, pack, step);
         }
@@ -163,18 +159,17 @@ fn runs<C: Curve>(points: &[Affine<C>], pairs: &[Pair], steps: &mut [Step<C>]) {
 fn run_of_tangents<C: Curve>(points: &[Affine<C>], pack: &[Pair], step: &mut Step<C>) {
     let twice_y = (ys(points, pack, 0) + ys(points, pack, 1)).conjugate();
     step.opposite = step.same_x & twice_y.is_zero();
-    step.run = C::Base::select(step.opposite, &C::Base::one(), &C::Base::select(step.same_x, &twice_y, &step.run));
+    let run = C::Base::select(step.same_x, &twice_y, &step.run.conjugate);
+    step.run.conjugate = C::Base::select(step.opposite, &C::Base::one(), &run);
 }
 
 /// Extends the prefixes to the last step, which belongs to the next tile.
 #[inline(never)]
 fn multiply_up<C: Curve>(steps: &mut [Step<C>]) {
-    if C::Base::DEGREE > 1 {
-        steps.iter_mut().rev().skip(1).for_each(|step| step.norm = step.run.norm());
-    }
+    steps.iter_mut().rev().skip(1).for_each(|step| step.run.take_norm());
     for i in 1..steps.len() {
         let [step, next] = &mut steps[i - 1..=i] else { unreachable!() };
-        next.prefix.set_product(&step.prefix, if C::Base::DEGREE > 1 { &step.norm } else { step.run.part(0) });
+        step.run.extend(&mut next.run);
     }
 }
 
@@ -200,16 +195,8 @@ fn rise_of_tangents<C: Curve>(points: &[Affine<C>], pack: &[Pair], same_x: LaneM
 #[inline(never)]
 fn invert_runs<C: Curve>(steps: &mut [Step<C>], tile: &mut [Scratch<C::Base>]) {
     for (i, Scratch { slope, right, .. }) in tile.iter_mut().enumerate().rev() {
-        let [Step { run, norm, prefix, .. }, next] = &mut steps[i..i + 2] else { unreachable!() };
-        if C::Base::DEGREE == 1 {
-            right.part_mut(0).set_product(&next.prefix, prefix);
-            prefix.set_product(&next.prefix, run.part(0));
-        } else {
-            let inverse_norm = slope.part_mut(0);
-            inverse_norm.set_product(&next.prefix, prefix);
-            prefix.set_product(&next.prefix, norm);
-            (0..C::Base::DEGREE).for_each(|part| right.part_mut(part).set_product(run.part(part), inverse_norm));
-        }
+        let [step, next] = &mut steps[i..i + 2] else { unreachable!() };
+        step.run.invert(&next.run, right, slope);
     }
 }
 

@@ -44,7 +44,7 @@ pub(crate) async fn begin_query<G: Curve, S: Source + ?Sized>(
     if size != point_size::<G>() && size != point_size::<G>() / 2 {
         return Err(FORMAT.corrupt(format_args!("it claims points of {size} bytes")));
     }
-    let (length, mut ranges) = (stripes.length, stripes.ranges().peekable());
+    let (length, mut ranges) = (stripes.length, stripes.ranges().into_iter().peekable());
     let (mut positions, mut stretches, mut finite) = (Vec::new(), Vec::<Range<usize>>::new(), 0);
     for first in (0..length).step_by(8 * PIECE) {
         let bits = file.take((length - first).div_ceil(8).min(PIECE)).await?;

@@ -50,6 +50,6 @@ pub(super) fn other_bytes<E: PairingCurve>(
     verifier_bytes::<E>(shape)
         + domain
         + u64::from(keeping == Keeping::LastProof) * 2 * last_proof
-        + shape.working_bytes::<E>(shard, basis, Stripes::of(shape, basis, shard)[0].count(), threads)
+        + shape.working_bytes::<E>(shard, basis, Stripes::of(shape, basis, shard)[0].most(), threads)
         + 3 * PIECE as u64
 }

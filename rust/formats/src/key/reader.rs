@@ -66,7 +66,7 @@ impl<'a, E: PairingCurve, S: Source + ?Sized> KeyFile<'a, E, S> {
         work: Work<'_>,
     ) -> Result<(KeyReader<'a, E, S>, ProvingKey<E>), Error> {
         let (shape, basis) = (self.shape, self.basis);
-        let counts = Stripes::of(shape, basis, shard).map(Stripes::count);
+        let counts = Stripes::of(shape, basis, shard).map(Stripes::most);
         let query_bytes = std::array::from_fn(|query| counts[query] as u64 * base_bytes::<E>()[query]);
         let other_bytes = other_bytes::<E>(shape, basis, shard, keeping, work.threads());
         let mut wanted = vec![COEFFICIENTS, A, B, C, H];

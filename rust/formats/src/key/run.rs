@@ -46,7 +46,7 @@ impl<G: Curve> Run<G> {
             (query.compressed, Some(query.positions), query.stretches)
         } else {
             file.expect_items(stripes.length, size)?;
-            (None, None, stripes.ranges().collect())
+            (None, None, stripes.ranges())
         };
         let size = compressed.as_ref().map_or(size, |format| format.size);
         file.skip(unread.first().map_or(0, |first| first.start as u64 * size as u64))?;

@@ -10,12 +10,23 @@ use frumious_work::Work;
 use super::Proof;
 use crate::{
     PairingCurve, ProveError, Secret,
-    family::{ArkScalar, G2Point, combine, integer_from_ark},
+    family::{ArkScalar, G1Point, G2Point, are_valid, combine, integer_from_ark, total},
     random::random_scalars,
 };
 
 /// The randomness of one proof. Outside tests it can only be drawn fresh, and it is erased when dropped.
 pub struct Blinders<E: PairingCurve>(Secret<ArkScalar<E>>);
+
+/// A blinded proof that lacks its `C`. Beside the finished proof it would give that away, so it is secret.
+pub(super) struct Blinded<E: PairingCurve>(Secret<Proof<E>>);
+
+impl<E: PairingCurve> Blinded<E> {
+    /// Checks the subgroup, for the reason that [`Blinders::apply`] gives.
+    pub(super) fn with_c(self, c: G1Point<E>) -> Result<Proof<E>, ProveError> {
+        let proof = Proof { c: total::<E::G1, _>(&[self.0[0].c, c]), ..self.0[0] };
+        are_valid::<E::G1, _>(&[c]).then_some(proof).ok_or(ProveError::Unsafe)
+    }
+}
 
 impl<E: PairingCurve> Blinders<E> {
     /// Draws blinders from the platform's cryptographic generator.
@@ -31,24 +42,29 @@ impl<E: PairingCurve> Blinders<E> {
         Self(vec![r1, r2].into())
     }
 
-    /// Blinds a proof. A hostile key can add torsion to its bases, which blinding keeps and a pairing ignores, and so
+    /// Blinds `A` and `B`. A hostile key can add torsion to its bases, which blinding keeps and a pairing ignores, and so
     /// read the witness from the proof. Hence the subgroup checks; they are of the unblinded points, since a blinder can cancel
     /// torsion by chance. The blinded points are combinations of those checked, and of `δ`, checked with the key.
     pub(super) async fn apply(
         &self,
-        proof: &Proof<E>,
+        &a: &G1Point<E>,
+        &b: &G2Point<E>,
         delta: &G2Point<E>,
         work: Work<'_>,
-    ) -> Result<Proof<E>, ProveError> {
-        let (Proof { a, b, c }, r1, r2) = (*proof, &self.0[0], &self.0[1]);
+    ) -> Result<Blinded<E>, ProveError> {
+        let (r1, r2) = (&self.0[0], &self.0[1]);
         let in_g1 = async || {
             let blinded_a = combine::<E::G1, _>(&[a], &|_| integer_from_ark(&r1.inverse().expect("r1 is not zero")));
-            let blinded_c = combine::<E::G1, _>(&[c, a], &|i| integer_from_ark(&[ArkScalar::<E>::ONE, *r2][i]));
-            (!a.is_zero() && proof.is_well_formed()).then_some((blinded_a, blinded_c))
+            let shift_of_c = combine::<E::G1, _>(&[a], &|_| integer_from_ark(r2));
+            (!a.is_zero() && are_valid::<E::G1, _>(&[a]) && are_valid::<E::G2, _>(&[b]))
+                .then_some((blinded_a, shift_of_c))
         };
         let in_g2 = async || combine::<E::G2, _>(&[b, *delta], &|i| integer_from_ark(&[*r1, *r1 * r2][i]));
         let (a_and_c, b) = work.join(in_g1, in_g2).await;
-        a_and_c.map(|(a, c)| Proof { a, b, c }).ok_or(ProveError::Unsafe)
+        let (a, c) = a_and_c.ok_or(ProveError::Unsafe)?;
+        let mut blinded = Secret::new(Proof { a: G1Point::<E>::identity(), b: *delta, c: G1Point::<E>::identity() }, 1);
+        blinded[0] = Proof { a, b, c };
+        Ok(Blinded(blinded))
     }
 }
 
@@ -77,7 +93,8 @@ mod tests {
 
     fn blind(proof: &Proof<Bn254>, r1: u64, r2: u64) -> Result<Proof<Bn254>, ProveError> {
         let blinders = Blinders(vec![Fr::from(r1), Fr::from(r2)].into());
-        frumious_testing::run(1, async |work| blinders.apply(proof, &g2(11.into()), work).await)
+        frumious_testing::run(1, async |work| blinders.apply(&proof.a, &proof.b, &g2(11.into()), work).await)?
+            .with_c(proof.c)
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use ark_ec::{AffineRepr, short_weierstrass::SWCurveConfig};
 use frumious_curve::{
-    Curve, ScalarInt,
+    Curve,
     form::{BatchAffine, FormOf, Scalable},
 };
 use frumious_field::{Integer, PrimeField};
@@ -12,7 +12,7 @@ use frumious_work::Work;
 use super::{Chains, G2_COST, Proof, ProvingKey, Sums};
 use crate::{
     PairingCurve, ProveError, Secret, Witness,
-    family::{ArkPoint, FrInt, combine, to_ark},
+    family::{self, ArkPoint, FrInt, to_ark},
 };
 
 /// The cost of one element of a chain, in G1 bases with full scalars.
@@ -131,7 +131,7 @@ async fn add_rest<C: Curve, F: FormOf<C> + Scalable, A: SWCurveConfig>(
         msm::<F>(queries.iter().flat_map(|((bases, scalars), summed)| bases.terms(scalars).skip(*summed)), work).await
     };
     let more = to_ark(more?.as_ref());
-    *total = if total.is_zero() { more } else { combine::<C, _>(&[*total, more], &|_| ScalarInt::<C>::from_u64(1)) };
+    *total = if total.is_zero() { more } else { family::total::<C, _>(&[*total, more]) };
     Ok(())
 }
 

@@ -14,7 +14,7 @@ mod verifier;
 pub use blinding::Blinders;
 pub use draft::{Draft, Through};
 pub use frumious_work::Shard;
-pub use prover::{ProvingKey, Sums};
+pub use prover::{Prepared, ProvingKey, Sums};
 pub use quotient::{Basis, Chains, Quotient, Stage};
 pub use setup::{Setup, SetupBuilder};
 pub use tables::TablePlan;

@@ -5,15 +5,15 @@ use frumious_curve::{
     edwards::Maps,
     form::{BatchAffine, Edwards, Form, FormOf, Scalable},
 };
-use frumious_field::{Field, Integer, PrimeField};
+use frumious_field::{Field, PrimeField};
 use frumious_msm::{Bases, Scalar};
 use frumious_poly::Area;
 use frumious_work::{Shard, Work};
 
-use super::{Basis, Blinders, Draft, Proof, Quotient, Shape, Through, Verifier};
+use super::{Basis, Blinders, Draft, Proof, Quotient, Shape, Through, Verifier, blinding::Blinded};
 use crate::{
     PairingCurve, ProveError, Witness,
-    family::{FrInt, G1Point, combine},
+    family::{FrInt, G1Point, total},
 };
 
 /// One shard of a proving key, whose G1 buckets take the form `F`. There is no query for B in G1: [`Blinders`] need none.
@@ -39,6 +39,13 @@ pub struct ProvingKey<E: PairingCurve, F: Form = BatchAffine<<E as PairingCurve>
 
 /// What a shard adds to the three points of a proof. They are not blinded, so they are as secret as the witness.
 pub struct Sums<E: PairingCurve>(pub Proof<E>);
+
+/// What can be done for a proof before its `C` is known.
+pub struct Prepared<E: PairingCurve> {
+    blinded: Blinded<E>,
+    /// The public signals' point, if the proof is to be verified.
+    inputs: Option<G1Point<E>>,
+}
 
 impl<E: PairingCurve> ProvingKey<E> {
     /// The same key with G1 on the Edwards model, for a curve that has one. It refuses a base that has no image there.
@@ -85,21 +92,41 @@ impl<E: PairingCurve, F: FormOf<E::G1> + Scalable> ProvingKey<E, F> {
         verify: bool,
         work: Work<'_>,
     ) -> Result<Proof<E>, ProveError> {
+        self.complete(self.prepare(sums, public, blinders, verify, work).await?, sums, work)
+    }
+
+    /// The first half of [`finish`](Self::finish), which reads only A and B of the sums.
+    pub async fn prepare(
+        &self,
+        sums: &[Sums<E>],
+        public: &[FrInt<E>],
+        blinders: &Blinders<E>,
+        verify: bool,
+        work: Work<'_>,
+    ) -> Result<Prepared<E>, ProveError> {
         let key = self.verifier().key();
-        let (a, c): (Vec<_>, Vec<_>) =
-            sums.iter().map(|Sums(sum)| (sum.a, sum.c)).chain([(key.alpha, G1Point::<E>::identity())]).unzip();
-        let (b, one): (Vec<_>, _) =
-            (sums.iter().map(|Sums(sum)| sum.b).chain([key.beta]).collect(), |_| FrInt::<E>::from_u64(1));
-        let unblinded = Proof {
-            a: combine::<E::G1, _>(&a, &one),
-            b: combine::<E::G2, _>(&b, &one),
-            c: combine::<E::G1, _>(&c, &one),
-        };
-        let proof = blinders.apply(&unblinded, &key.delta, work.phase("blinding")).await?;
-        if verify && !self.verifier().equation_holds(public, &proof, work.phase("verification")).await {
-            return Err(ProveError::Invalid);
-        }
-        Ok(proof)
+        let a = total::<E::G1, _>(&sums.iter().map(|Sums(sum)| sum.a).chain([key.alpha]).collect::<Vec<_>>());
+        let b = total::<E::G2, _>(&sums.iter().map(|Sums(sum)| sum.b).chain([key.beta]).collect::<Vec<_>>());
+        let blinded = blinders.apply(&a, &b, &key.delta, work.phase("blinding")).await?;
+        let inputs =
+            if verify { Some(self.verifier().sum_of_inputs(public, work.phase("verification")).await) } else { None };
+        Ok(Prepared { blinded, inputs })
+    }
+
+    /// The second half, which reads only C.
+    pub fn complete(
+        &self,
+        Prepared { blinded, inputs }: Prepared<E>,
+        sums: &[Sums<E>],
+        work: Work<'_>,
+    ) -> Result<Proof<E>, ProveError> {
+        work.phase("blinding");
+        let proof = blinded.with_c(total::<E::G1, _>(&sums.iter().map(|Sums(sum)| sum.c).collect::<Vec<_>>()))?;
+        work.phase("verification");
+        inputs
+            .is_none_or(|inputs| self.verifier().equation_holds(inputs, &proof))
+            .then_some(proof)
+            .ok_or(ProveError::Invalid)
     }
 }
 

@@ -66,15 +66,19 @@ impl<E: PairingCurve> Verifier<E> {
         public.len() + 1 == self.key.inputs.len()
             && public.iter().all(|signal| *signal < E::Fr::MODULUS)
             && proof.is_well_formed()
-            && self.equation_holds(public, proof, work).await
+            && self.equation_holds(self.sum_of_inputs(public, work).await, proof)
     }
 
-    /// `e(A, B) = e(α, β) · e(inputs, γ) · e(C, δ)`, for signals and points known to be well formed.
-    pub(super) async fn equation_holds(&self, public: &[FrInt<E>], proof: &Proof<E>, work: Work<'_>) -> bool {
+    pub(super) async fn sum_of_inputs(&self, public: &[FrInt<E>], work: Work<'_>) -> G1Point<E> {
         let signals = [FrInt::<E>::from_u64(1)].into_iter().chain(public.iter().copied());
         let scalars: Vec<_> = signals.map(|signal| Scalar::new(&signal, &E::Fr::MODULUS)).collect();
         let inputs = msm::<BatchAffine<E::G1>>(self.inputs.terms(&scalars), work).await;
-        let (inputs, key) = (to_ark(inputs.expect("affine sums cannot fail").as_ref()), &self.key);
+        to_ark(inputs.expect("affine sums cannot fail").as_ref())
+    }
+
+    /// `e(A, B) = e(α, β) · e(inputs, γ) · e(C, δ)`, for points known to be well formed.
+    pub(super) fn equation_holds(&self, inputs: G1Point<E>, proof: &Proof<E>) -> bool {
+        let key = &self.key;
         let pairs = [(-proof.a, proof.b), (key.alpha, key.beta), (inputs, key.gamma), (proof.c, key.delta)];
         pairing_product::<E>(&pairs).is_one()
     }

@@ -38,6 +38,8 @@ pub struct Proving<'a, E: PairingCurve> {
     pub key: Arc<ProvingKey<E>>,
     pub reader: Option<KeyReader<'a, E, Input>>,
     pub keeping: Keeping,
+    /// How many times the sums have gone to the first shard: once A and B are whole, and then at the end.
+    pub sums_sent: usize,
 }
 
 enum Next {
@@ -201,31 +203,53 @@ impl<E: PairingCurve> Proving<'_, E> {
             key.advance(&mut sums.draft, &sums.witness, through, work.part(share)).await.map(|()| sums)
         });
         let mut sums = self.while_advancing(&mut own_chains, summing).await??;
+        if is_read {
+            self.send_sums(&sums.draft, 1);
+        }
         if self.keeping == Keeping::Nothing {
             sums.draft.drop_summed(Arc::get_mut(&mut self.key).expect("nothing else holds a key for one proof"));
         }
         Ok(Secrets { sums, own_chains })
     }
 
-    async fn finish(&mut self, Remembered { witness, draft }: &Remembered<E>, verify: bool) -> Result<Vec<u8>, Error> {
-        let (job, key, mut all) = (self.job, self.key.clone(), vec![draft.sums()]);
-        let first_slot = chains::free_slot(key.shard.count);
-        if key.shard.index > 0 {
-            self.peers.send(0, first_slot + key.shard.index as u32, &Secret::from(plain::encode_proof(&all[0].0)));
-            return Ok(Vec::new());
+    fn sums_slot(&self, time: usize, shard: usize) -> u32 {
+        let shards = self.key.shard.count;
+        chains::free_slot(shards) + (time * shards + shard) as u32
+    }
+
+    fn send_sums(&mut self, draft: &Draft<E>, times: usize) {
+        while self.key.shard.index > 0 && self.sums_sent < times {
+            let slot = self.sums_slot(self.sums_sent, self.key.shard.index);
+            self.peers.send(0, slot, &Secret::from(plain::encode_proof(&draft.sums().0)));
+            self.sums_sent += 1;
         }
-        for shard in 1..key.shard.count as u32 {
-            let message = job.open(self.peers.received(first_slot + shard)).arrived().await;
+    }
+
+    async fn receive_sums(&self, own: &Draft<E>, time: usize) -> Result<Vec<Sums<E>>, Error> {
+        let mut all = vec![own.sums()];
+        for shard in 1..self.key.shard.count {
+            let message = self.job.open(self.peers.received(self.sums_slot(time, shard))).arrived().await;
             let bytes = Secret::from(message.read(0, message.size() as usize).await?);
             all.push(Sums(plain::take_proof(&mut &*bytes).expect("a shard gives its sums")));
         }
-        job.blame_nothing();
+        self.job.blame_nothing();
+        Ok(all)
+    }
+
+    async fn finish(&mut self, Remembered { witness, draft }: &Remembered<E>, verify: bool) -> Result<Vec<u8>, Error> {
+        self.send_sums(draft, 2);
+        if self.key.shard.index > 0 {
+            return Ok(Vec::new());
+        }
+        let (job, key, all) = (self.job, self.key.clone(), apart(self.receive_sums(draft, 0)).await?);
         let (public, blinders) = (key.public_signals(witness), Blinders::random()?);
-        let finishing = offload(&job.control, async move |work| {
-            let proof = key.finish(&all, &public, &blinders, verify, work.part(0.0)).await;
-            proof.map(|proof| [plain::encode_proof(&proof), plain::encode_integers(&public)].concat())
+        let signals = plain::encode_integers(&public);
+        let preparing = offload(&job.control, async move |work| {
+            key.prepare(&all, &public, &blinders, verify, work.part(0.0)).await
         });
-        let result = finishing.await;
+        let (prepared, all) = (preparing.await, apart(self.receive_sums(draft, 1)).await?);
+        let proof = prepared.and_then(|prepared| self.key.complete(prepared, &all, job.control.work()));
+        let result = proof.map(|proof| [plain::encode_proof(&proof), signals].concat());
         // A file that is cut or malformed after its last query is refused all the same, and for that.
         if let (Some(reader), Some(key)) = (&mut self.reader, Arc::get_mut(&mut self.key)) {
             reader.read_rest(key, job.reading.work()).await?;

@@ -52,13 +52,13 @@ impl<E: PairingCurve> Prover<E> {
     #[cfg(feature = "full")]
     pub fn load_arkworks_key(&self, key: HostFile, r1cs: HostFile) -> Job {
         use frumious_formats::{arkworks::ArkworksFile, r1cs::R1csFile};
-        let (state, shard) = (self.state.clone(), self.shard);
+        let (state, shard, keeping) = (self.state.clone(), self.shard, self.keeping);
         Job::new(self.threads, async move |job| {
             let circuit = job.open(r1cs);
             let circuit = R1csFile::open(&circuit).await?;
             circuit.expect_field::<E::Fr>()?;
             let key = job.open(key);
-            let key = ArkworksFile::open(&key, circuit).await?.read(shard, job.control.work()).await?;
+            let key = ArkworksFile::open(&key, circuit).await?.read(shard, keeping, job.control.work()).await?;
             state.key.get_or_init(|| Arc::new(key));
             Ok(Vec::new())
         })
@@ -94,7 +94,7 @@ impl<E: PairingCurve> Prover<E> {
                 }
                 None => (None, state.key.get().expect("the key is loaded first").clone()),
             };
-            let mut proving = Proving { job, peers: &peers, key, reader, keeping };
+            let mut proving = Proving { job, peers: &peers, key, reader, keeping, sums_sent: 0 };
             let (result, remembered) = proving.run(&witness, last_proof, verify).await?;
             state.key.get_or_init(|| proving.key);
             state.last_proof.set((keeping == Keeping::LastProof).then_some(remembered));
