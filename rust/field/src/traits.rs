@@ -23,7 +23,7 @@ pub trait Field: Operators + Copy + Send + Sync + 'static {
     /// Zero, at rest.
     const STORED_ZERO: Self::Stored;
 
-    /// One element at rest: compact, opaque, and meaningful only to this build.
+    /// One element at rest: an array of integers, which has a meaning only to this build.
     type Stored: Copy + Send + Sync + 'static;
     /// The prime field underneath.
     type Prime: PrimeField;

@@ -3,6 +3,7 @@
 mod chains;
 mod proof;
 mod prover;
+mod sums;
 
 use frumious_formats::key::Keeping;
 use frumious_snark::PairingCurve;

@@ -1,21 +1,24 @@
-//! One shard's part of one proof. The key, the witness and the other shards' parts of the chains come in any order, and it does
+//! One shard's part of one proof. The key, the witness and the other shards' messages come in any order, and it does
 //! whatever they allow: it reads while bytes are at hand, and sums while they are not.
 
 use std::{pin::pin, sync::Arc};
 
 use frumious_formats::{
-    Error, Source,
+    Error,
     key::{Keeping, KeyReader},
     plain,
     wtns::WitnessFile,
 };
 use frumious_snark::{
-    PairingCurve, Secret, Witness,
-    groth16::{Blinders, Chains, Draft, ProvingKey, Stage, Sums, Through},
+    PairingCurve, Witness,
+    groth16::{Blinders, Chains, Draft, ProvingKey, Stage, Through},
 };
 use frumious_work::{Work, apart, poll_once};
 
-use super::chains;
+use super::{
+    chains,
+    sums::{self, Whole},
+};
 use crate::{
     host::{HostPeers, Input},
     job::Context,
@@ -38,8 +41,7 @@ pub struct Proving<'a, E: PairingCurve> {
     pub key: Arc<ProvingKey<E>>,
     pub reader: Option<KeyReader<'a, E, Input>>,
     pub keeping: Keeping,
-    /// How many times the sums have gone to the first shard: once A and B are whole, and then at the end.
-    pub sums_sent: usize,
+    pub has_sent_a_and_b: bool,
 }
 
 enum Next {
@@ -204,7 +206,7 @@ impl<E: PairingCurve> Proving<'_, E> {
         });
         let mut sums = self.while_advancing(&mut own_chains, summing).await??;
         if is_read {
-            self.send_sums(&sums.draft, 1);
+            self.send_a_and_b(&sums.draft);
         }
         if self.keeping == Keeping::Nothing {
             sums.draft.drop_summed(Arc::get_mut(&mut self.key).expect("nothing else holds a key for one proof"));
@@ -212,42 +214,27 @@ impl<E: PairingCurve> Proving<'_, E> {
         Ok(Secrets { sums, own_chains })
     }
 
-    fn sums_slot(&self, time: usize, shard: usize) -> u32 {
-        let shards = self.key.shard.count;
-        chains::free_slot(shards) + (time * shards + shard) as u32
-    }
-
-    fn send_sums(&mut self, draft: &Draft<E>, times: usize) {
-        while self.key.shard.index > 0 && self.sums_sent < times {
-            let slot = self.sums_slot(self.sums_sent, self.key.shard.index);
-            self.peers.send(0, slot, &Secret::from(plain::encode_proof(&draft.sums().0)));
-            self.sums_sent += 1;
+    fn send_a_and_b(&mut self, draft: &Draft<E>) {
+        if !std::mem::replace(&mut self.has_sent_a_and_b, true) {
+            sums::send(&draft.sums(), Whole::AAndB, self.peers, self.key.shard);
         }
-    }
-
-    async fn receive_sums(&self, own: &Draft<E>, time: usize) -> Result<Vec<Sums<E>>, Error> {
-        let mut all = vec![own.sums()];
-        for shard in 1..self.key.shard.count {
-            let message = self.job.open(self.peers.received(self.sums_slot(time, shard))).arrived().await;
-            let bytes = Secret::from(message.read(0, message.size() as usize).await?);
-            all.push(Sums(plain::take_proof(&mut &*bytes).expect("a shard gives its sums")));
-        }
-        self.job.blame_nothing();
-        Ok(all)
     }
 
     async fn finish(&mut self, Remembered { witness, draft }: &Remembered<E>, verify: bool) -> Result<Vec<u8>, Error> {
-        self.send_sums(draft, 2);
-        if self.key.shard.index > 0 {
+        let (job, peers, shard) = (self.job, self.peers, self.key.shard);
+        self.send_a_and_b(draft);
+        sums::send(&draft.sums(), Whole::All, peers, shard);
+        if shard.index > 0 {
             return Ok(Vec::new());
         }
-        let (job, key, all) = (self.job, self.key.clone(), apart(self.receive_sums(draft, 0)).await?);
+        let receive = |whole| apart(sums::receive(draft.sums(), whole, peers, shard, job));
+        let (key, all) = (self.key.clone(), receive(Whole::AAndB).await?);
         let (public, blinders) = (key.public_signals(witness), Blinders::random()?);
         let signals = plain::encode_integers(&public);
         let preparing = offload(&job.control, async move |work| {
             key.prepare(&all, &public, &blinders, verify, work.part(0.0)).await
         });
-        let (prepared, all) = (preparing.await, apart(self.receive_sums(draft, 1)).await?);
+        let (prepared, all) = (preparing.await, receive(Whole::All).await?);
         let proof = prepared.and_then(|prepared| self.key.complete(prepared, &all, job.control.work()));
         let result = proof.map(|proof| [plain::encode_proof(&proof), signals].concat());
         // A file that is cut or malformed after its last query is refused all the same, and for that.

@@ -94,7 +94,7 @@ impl<E: PairingCurve> Prover<E> {
                 }
                 None => (None, state.key.get().expect("the key is loaded first").clone()),
             };
-            let mut proving = Proving { job, peers: &peers, key, reader, keeping, sums_sent: 0 };
+            let mut proving = Proving { job, peers: &peers, key, reader, keeping, has_sent_a_and_b: false };
             let (result, remembered) = proving.run(&witness, last_proof, verify).await?;
             state.key.get_or_init(|| proving.key);
             state.last_proof.set((keeping == Keeping::LastProof).then_some(remembered));

@@ -246,6 +246,8 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
         Self::montgomery(Product(&a.0, &b.0, Some(addend)), result);
     }
 
+    /// `dividend / R`.
+    ///
     /// V8 orders arithmetic only by the loads and stores around it. So each column ends in a store of its own:
     /// without them V8 interleaves the columns, and spills twice as much. Each `m[k]` waits for the one before, and the
     /// first columns are short. So high column `N + k` of `a·b` is summed beside low column `k`, to fill those waits.
