@@ -42,9 +42,10 @@ impl<E: PairingCurve> Blinders<E> {
         Self(vec![r1, r2].into())
     }
 
-    /// Blinds `A` and `B`. A hostile key can add torsion to its bases, which blinding keeps and a pairing ignores, and so
-    /// read the witness from the proof. Hence the subgroup checks; they are of the unblinded points, since a blinder can cancel
-    /// torsion by chance. The blinded points are combinations of those checked, and of `δ`, checked with the key.
+    /// Blinds `A` and `B`. A hostile key can add torsion to its bases, which blinding keeps and a pairing ignores, and
+    /// so read the witness from the proof. Hence the subgroup checks; they are of the unblinded points, since a blinder
+    /// can cancel torsion by chance. The blinded points are combinations of those checked, and of `δ`, checked with the
+    /// key.
     pub(super) async fn apply(
         &self,
         &a: &G1Point<E>,

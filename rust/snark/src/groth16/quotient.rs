@@ -114,7 +114,7 @@ impl<F: PrimeField> Quotient<F> {
         Chains { stage: Stage::Evaluated, slabs: slabs.await }
     }
 
-    /// Moves a shard's chains to [the area that it needs](Self::area). It must then [join](Chains::join) those of every other.
+    /// Moves a shard's chains to [the area that it needs](Self::area). It must then [join](Chains::join) the others'.
     pub fn regroup(&self, Chains { stage, slabs }: Chains<F>, shard: Shard) -> Chains<F> {
         let mut regrouped = Chains { stage, slabs: Vec::with_capacity(3) };
         for (index, Slab { area, values }) in slabs.into_iter().enumerate() {
