@@ -114,19 +114,23 @@ test("the command line sets up, says what the key is for, proves and verifies on
 });
 
 // (-1, 0) has order 2 on BLS12-377, and (0, 2) order 3 on BLS12-381.
+const TORSION = { bls12377: (q) => ({ x: q - 1n, y: 0n }), bls12381: () => ({ x: 0n, y: 2n }) };
+
 test.each([
-  ["bls12377", (q) => ({ x: q - 1n, y: 0n })],
-  ["bls12381", () => ({ x: 0n, y: 2n })],
-])("a %s key spiked with torsion gives no proof, even unverified", async (curve, torsion) => {
+  ["bls12377", "A", 5],
+  ["bls12381", "A", 5],
+  ["bls12377", "C", 8],
+  ["bls12381", "C", 8],
+])("a %s key whose %s is spiked with torsion gives no proof, even unverified", async (curve, _, section) => {
   const { q, add, inverse } = CURVES[curve];
   const { r1cs, wasm, input } = chain(curve);
   const zkey = await bytesOf(await setup(r1cs));
-  // The base of A for the constant signal, whose scalar is 1. Coordinates are stored times 2^384.
-  const at = sectionOffset(zkey, 5);
+  // The query's first base, whose scalar is no multiple of the torsion's order. Coordinates are stored times 2^384.
+  const at = sectionOffset(zkey, section);
   const [x, y] = [at, at + 48].map(
     (start) => (fromLittleEndian(zkey.subarray(start, start + 48)) * inverse(2n ** 384n)) % q,
   );
-  const spiked = add(x === 0n && y === 0n ? null : { x, y }, torsion(q));
+  const spiked = add(x === 0n && y === 0n ? null : { x, y }, TORSION[curve](q));
   zkey.set(Buffer.concat([spiked.x, spiked.y].map((coordinate) => littleEndian((coordinate << 384n) % q, 48))), at);
   for (const settings of MODES) {
     const attempt = proverFor({ zkey, wasm }, { settings }).then((prover) => prover.prove(input, { verify: false }));

@@ -147,7 +147,7 @@ export interface HostOutput {
 export interface HostPeers {
     /** Copies a message for a shard of the same job. Each slot of each shard takes one. */
     send(shard: number, slot: number, bytes: Uint8Array): void;
-    /** The same in a round, in which every shard has a message for every other. Those received so far are given up. */
+    /** The same in a round, in which every shard has a message for every other. It gives up the last round's. */
     deal(shard: number, slot: number, bytes: Uint8Array): void;
     /** A round's messages land once every shard has called this. */
     endRound(): void;
