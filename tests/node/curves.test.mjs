@@ -116,26 +116,41 @@ test("the command line sets up, says what the key is for, proves and verifies on
 // (-1, 0) has order 2 on BLS12-377, and (0, 2) order 3 on BLS12-381.
 const TORSION = { bls12377: (q) => ({ x: q - 1n, y: 0n }), bls12381: () => ({ x: 0n, y: 2n }) };
 
-test.each([
-  ["bls12377", "A", 5],
-  ["bls12381", "A", 5],
-  ["bls12377", "C", 8],
-  ["bls12381", "C", 8],
-])("a %s key whose %s is spiked with torsion gives no proof, even unverified", async (curve, _, section) => {
-  const { q, add, inverse } = CURVES[curve];
-  const { r1cs, wasm, input } = chain(curve);
-  const zkey = await bytesOf(await setup(r1cs));
-  // The query's first base, whose scalar is no multiple of the torsion's order. Coordinates are stored times 2^384.
-  const at = sectionOffset(zkey, section);
+/** Adds torsion to one base of a section. Coordinates are stored times 2^384. */
+function spiked(clean, curve, section, base) {
+  const [{ q, add, inverse }, zkey] = [CURVES[curve], Buffer.from(clean)];
+  const at = sectionOffset(zkey, section) + 96 * base;
   const [x, y] = [at, at + 48].map(
     (start) => (fromLittleEndian(zkey.subarray(start, start + 48)) * inverse(2n ** 384n)) % q,
   );
-  const spiked = add(x === 0n && y === 0n ? null : { x, y }, TORSION[curve](q));
-  zkey.set(Buffer.concat([spiked.x, spiked.y].map((coordinate) => littleEndian((coordinate << 384n) % q, 48))), at);
-  for (const settings of MODES) {
-    const attempt = proverFor({ zkey, wasm }, { settings }).then((prover) => prover.prove(input, { verify: false }));
-    await expectRefusal(attempt, "UNSAFE_KEY", /subgroup/);
-  }
+  const sum = add(x === 0n && y === 0n ? null : { x, y }, TORSION[curve](q));
+  zkey.set(Buffer.concat([sum.x, sum.y].map((coordinate) => littleEndian((coordinate << 384n) % q, 48))), at);
+  return zkey;
+}
+
+describe.each(Object.keys(TORSION))("a %s key spiked with torsion", (curve) => {
+  const { r1cs, wasm, input } = chain(curve);
+
+  test("in A gives no proof, even unverified", async () => {
+    // The base of the constant signal, whose scalar is 1.
+    const zkey = spiked(await bytesOf(await setup(r1cs)), curve, 5, 0);
+    for (const settings of MODES) {
+      const attempt = proverFor({ zkey, wasm }, { settings }).then((prover) => prover.prove(input, { verify: false }));
+      await expectRefusal(attempt, "UNSAFE_KEY", /subgroup/);
+    }
+  });
+
+  test.each(MODES)("in H gives a proof only if its scalar cancels the torsion, in $mode mode", async (settings) => {
+    const [clean, outcomes] = [await bytesOf(await setup(r1cs)), []];
+    for (const base of [0, 1, 2, 15, 30, 31]) {
+      const prover = await proverFor({ zkey: spiked(clean, curve, 9, base), wasm }, { settings });
+      const isValid = ({ proof, publicSignals }) => verify(prover.verificationKey, publicSignals, proof);
+      outcomes.push(await prover.prove(input, { verify: false }).then(isValid, ({ code }) => code));
+      await prover.dispose();
+    }
+    // A verifier refuses a point outside its subgroup.
+    expect(new Set(outcomes)).toEqual(new Set([true, "UNSAFE_KEY"]));
+  });
 });
 
 test("files that do not belong together are refused by name", async () => {
