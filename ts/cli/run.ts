@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { FrumiousError, quote, quoteUnlessData, refusal } from "../base/errors";
 import { type CallOptions, Operation } from "../base/operation";
 import { configure } from "../base/settings";
@@ -23,8 +22,6 @@ async function runCommand(command: Command, given: string[], options: Arguments[
   const threads = options.threads === undefined ? undefined : Number(options.threads);
   configure({ threads, insecureKeys: options["insecure-keys"] ? true : undefined });
   runEnginesInPlace();
-  // Node 20 optimises so eagerly that its compiler takes the cores from a short proof. The process is the command's own.
-  if (process.versions.node.startsWith("20.")) setFlagsFromString("--wasm-tiering-budget=20000000");
   const onProgress = options.verbose ? printPhases : await progressBar();
   const passed = await Operation.run({ onProgress }, (operation) =>
     command.run({ operation, options, inputs }, ...(words as never[])),
