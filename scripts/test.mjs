@@ -64,12 +64,7 @@ const STAGES = {
     }
   },
   rust: () => cargo("test", "--workspace"),
-  "rust-wasm"() {
-    cargo("--simd", "test", ...ARITHMETIC, "--tests");
-    // Node has relaxed SIMD without a flag from version 21.
-    const NODE_ARGS = parseInt(process.versions.node) < 21 ? "--experimental-wasm-relaxed-simd" : "";
-    cargoWith({ NODE_ARGS }, "--simd", "test", ...packages("field"), "--features=kernel-fma", "--test=prime");
-  },
+  "rust-wasm": () => cargo("--simd", "test", ...ARITHMETIC, "--tests"),
   parity: () => run(process.execPath, ["tests/parity/run.mjs"]),
   node: () => runTool("vitest", ["run", "--project=node"]),
   browser: () => runTool("playwright", ["test", "--project=browser"]),

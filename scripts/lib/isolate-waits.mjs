@@ -8,7 +8,10 @@ const wait = (address) => (offset) => `
  (func $isolated_wait_${offset} (param ${address} i32 i64) (result i32)
   (memory.atomic.wait32 offset=${offset} (local.get 0) (local.get 1) (local.get 2)))`;
 
-/** Rewrites a module whose addresses have that type, in place. It must be the last step, since inlining would undo it. */
+/**
+ * Rewrites a module whose addresses have that type, in place, and returns its text. It must be the last step, since
+ * inlining would undo it.
+ */
 export function isolateWaits(wasm, { address, hasPool }) {
   const path = `${wasm}.wat`;
   const printed = runTool("wasm-opt", [wasm, "--quiet", "--print-features", "--emit-text", "-o", path], {
@@ -34,4 +37,5 @@ export function isolateWaits(wasm, { address, hasPool }) {
     wasm,
   ]);
   rmSync(path);
+  return text;
 }

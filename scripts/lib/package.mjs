@@ -1,10 +1,11 @@
 // Bundles ts/ and the wasm into the files that the npm package ships.
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { embed, glueSource, importRequiredBuiltins, takeWitnessCode, wasmSource, withWitnessCode } from "./embed.mjs";
 import { evaluateGenerated } from "./evaluate.mjs";
 import { writeExports } from "./exports.mjs";
+import { withoutFusing } from "./fusing.mjs";
 import { thirdPartyNotices } from "./notices.mjs";
 import { buildPoints } from "./points.mjs";
 import { root, step } from "./shell.mjs";
@@ -143,10 +144,15 @@ function ceremonySource(format) {
     export default () => import(new URL("./ceremony.browser.js", base ?? location.href));`;
 }
 
+/** It compiles the file as it is, so that must be the one that every host takes. */
+function writeForWorkerd(outDir, name, { wasm }) {
+  writeFileSync(join(outDir, `engine-${name}.wasm`), withoutFusing(readFileSync(wasm)));
+}
+
 async function writeOnDemand(outDir, name, module) {
   const sources = await sourcesOf(name, module);
   const hosts = ["node", "browser", ...(IN_WORKERD.includes(name) ? ["workerd"] : [])];
-  if (hosts.includes("workerd")) copyFileSync(module.wasm, join(outDir, `engine-${name}.wasm`));
+  if (hosts.includes("workerd")) writeForWorkerd(outDir, name, module);
   for (const host of hosts) {
     await bundle({
       host,
@@ -250,7 +256,7 @@ export async function buildPackage({
   mkdirSync(outDir, { recursive: true });
   for (const name of readdirSync(outDir)) if (name.startsWith("chunk-")) rmSync(join(outDir, name));
   const results = await writeBundles(outDir, BUNDLES, sources, ["basic"]);
-  copyFileSync(basic.wasm, join(outDir, "engine-basic.wasm"));
+  writeForWorkerd(outDir, "basic", basic);
   if (verifier) {
     await writeBundles(outDir, VERIFYING_BUNDLES, await sourcesOf("verifier", verifier, !codeOnly), ["basic", "bn254"]);
   }

@@ -1,5 +1,6 @@
 // gzip looks back 32 KiB, so a module is a twentieth smaller once functions that resemble each other are neighbours.
 import { readFileSync, writeFileSync } from "node:fs";
+import { countFusing, withoutFusing } from "./fusing.mjs";
 import { quietly, runTool } from "./shell.mjs";
 
 const CODE_SECTION = 10;
@@ -13,6 +14,7 @@ const SIZE_BIAS = 40;
 const FEATURES = [
   "threads",
   "simd",
+  "relaxed-simd",
   "bulk-memory",
   "sign-ext",
   "nontrapping-float-to-int",
@@ -69,7 +71,7 @@ function orderOf(bodies) {
 /** Writes the module at `from` to `to`. Each function is named after its new place, and wasm-opt sorts them by name. */
 export function reorderFunctions(from, to) {
   const module = readFileSync(from);
-  const imported = WebAssembly.Module.imports(new WebAssembly.Module(module)).filter(({ kind }) => kind === "function");
+  const imported = WebAssembly.Module.imports(new WebAssembly.Module(withoutFusing(module))).filter(({ kind }) => kind === "function");
   const order = orderOf(bodiesOf(module));
   const names = order.flatMap((_, index) => [
     ...leb(imported.length + index),
@@ -81,4 +83,5 @@ export function reorderFunctions(from, to) {
   runTool("wasm-opt", [to, "--quiet", ...FEATURES.map((name) => `--enable-${name}`), ...passes, "-o", to], {
     stdio: quietly,
   });
+  if (countFusing(readFileSync(to)) !== countFusing(module)) throw new Error(`${to} has bytes that look like fusing.`);
 }

@@ -6,6 +6,7 @@ import { homedir } from "node:os";
 import { basename, join, relative, resolve } from "node:path";
 import { Worker } from "node:worker_threads";
 
+import { checkFusing } from "./fusing.mjs";
 import { isolateWaits } from "./isolate-waits.mjs";
 import { quietly, root, run, runTool, step } from "./shell.mjs";
 import { cargo, RUST_VERSION, sysroot, toolchainEnv, WASM_TARGET } from "./toolchain.mjs";
@@ -18,8 +19,11 @@ export const WASM_OPT_FLAGS = ["-O3", "--one-caller-inline-max-function-size=0",
 const MODULES = join(root, "target", "modules");
 const KEEP_UNUSED_MS = 7 * 24 * 3600 * 1000;
 
-/** For tests and lints of the arithmetic crates, which need no threads. */
+/** For a module that needs no threads. */
 export const SIMD_FLAGS = ["-Ctarget-feature=+simd128"];
+
+/** With this target feature, a module has the fused kernel too. */
+export const FUSING = "relaxed-simd";
 
 /** Threads need the standard library rebuilt with atomics, which stable cargo does only under this variable. */
 export const BUILD_STD = { args: ["-Z", "build-std=panic_abort,std"], env: { RUSTC_BOOTSTRAP: "1" } };
@@ -27,8 +31,8 @@ export const BUILD_STD = { args: ["-Z", "build-std=panic_abort,std"], env: { RUS
 /** It has no prebuilt standard library, so it always needs `BUILD_STD`. */
 export const WASM64_TARGET = "wasm64-unknown-unknown";
 
-/** The rustc flags of a module with threads. `targetFeatures` are further ones, such as "relaxed-simd". */
-export function threadFlags(targetFeatures = [], memory64 = false) {
+/** The rustc flags of a module with threads. `targetFeatures` are those beyond what every host has. */
+function threadFlags(targetFeatures, memory64 = false) {
   const features = ["atomics", "bulk-memory", "simd128", ...targetFeatures].map((name) => `+${name}`);
   const exports = ["__wasm_init_tls", "__tls_size", "__tls_align", "__tls_base"].map((name) => `--export=${name}`);
   // Hosts give a 64-bit memory at most 16 GiB.
@@ -41,7 +45,7 @@ export function threadFlags(targetFeatures = [], memory64 = false) {
 }
 
 /** Runs a cargo command for wasm with threads, under the flags of the shipped modules. */
-export function cargoForThreads([command, ...args], { memory64 = false, targetFeatures = [], ...options } = {}) {
+export function cargoForThreads([command, ...args], { memory64 = false, targetFeatures = [FUSING], ...options } = {}) {
   const target = `--target=${memory64 ? WASM64_TARGET : WASM_TARGET}`;
   const rustFlags = threadFlags(targetFeatures, memory64);
   return cargo([command, target, ...BUILD_STD.args, ...args], { rustFlags, env: BUILD_STD.env, ...options });
@@ -71,8 +75,6 @@ function fingerprint(crateDir) {
     ...[...packages]
       .flatMap((line) => /\((\/.*)\)$/.exec(line)?.[1] ?? [])
       .flatMap((folder) => [...sourcesUnder(folder)]),
-    // The field crate reaches this from outside its folder.
-    ...sourcesUnder(join(root, "rust/research/fma")),
     ...["wasm.mjs", "isolate-waits.mjs"].map((name) => join(root, "scripts/lib", name)),
   ];
   for (const file of files.sort()) hash.update(relative(root, file)).update(readFileSync(file));
@@ -116,7 +118,7 @@ function compile64(crateDir, dir, cargoArgs, targetFeatures) {
 export function buildWasm({
   crate = "rust/wasm",
   features = [],
-  targetFeatures = [],
+  targetFeatures = [FUSING],
   wasmOpt = WASM_OPT_FLAGS,
   memory64 = false,
 } = {}) {
@@ -145,7 +147,8 @@ export function buildWasm({
   (memory64 ? compile64 : compile32)(crateDir, dir, cargoArgs, targetFeatures);
   if (wasmOpt) runTool("wasm-opt", [built.wasm, ...wasmOpt, "-o", built.wasm], { stdio: quietly });
   const hasPool = readFileSync(built.glue, "utf8").includes("initThreadPool");
-  isolateWaits(built.wasm, { address: memory64 ? "i64" : "i32", hasPool });
+  const text = isolateWaits(built.wasm, { address: memory64 ? "i64" : "i32", hasPool });
+  checkFusing(built.wasm, readFileSync(built.wasm), text);
   writeFileSync(stamp, "");
   return built;
 }

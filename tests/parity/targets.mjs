@@ -1,6 +1,7 @@
 // The targets that must agree. Each builds the parity program and gives the command that runs it.
 import { join } from "node:path";
 import { findOrInstall } from "../../scripts/lib/browsers.mjs";
+import { RELAXED_SIMD_FLAGS } from "../../scripts/lib/fusing.mjs";
 import { nodeWithMemory64 } from "../../scripts/lib/new-node.mjs";
 import { findProgram, root, toStderr } from "../../scripts/lib/shell.mjs";
 import { cargo } from "../../scripts/lib/toolchain.mjs";
@@ -38,10 +39,12 @@ export function parityModule(memory64 = false) {
   return buildWasm({ crate: "tests/parity", features: ["program"], wasmOpt: false, memory64 });
 }
 
-function wasm(node, memory64) {
+function wasm(node, memory64, flags) {
   const { glue, wasm } = parityModule(memory64);
-  return [node, join(root, "tests/parity/run-module.mjs"), glue, wasm];
+  return [node, ...flags, join(root, "tests/parity/run-module.mjs"), glue, wasm];
 }
+
+const BEST_WASM = process.arch === "x64" ? "simd128+fma" : "simd128";
 
 const otherHost = () => (process.arch === "x64" ? undefined : "this is no x86-64 machine");
 
@@ -63,11 +66,17 @@ export const TARGETS = [
         skip: () => lacking(ARM64_LINKER, "qemu-aarch64"),
         command: () => ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", native({ cross: true })],
       },
-  { name: "wasm32", arithmetic: "simd128, 32 bits", command: () => wasm(process.execPath, false) },
+  { name: "wasm32", arithmetic: `${BEST_WASM}, 32 bits`, command: () => wasm(process.execPath, false, RELAXED_SIMD_FLAGS) },
+  {
+    name: "wasm32, where multiply-add rounds twice",
+    arithmetic: "simd128, 32 bits",
+    skip: otherHost,
+    command: () => wasm(process.execPath, false, [...RELAXED_SIMD_FLAGS, "--no-enable-fma3"]),
+  },
   {
     name: "wasm64",
-    arithmetic: "simd128, 64 bits",
+    arithmetic: `${BEST_WASM}, 64 bits`,
     skip: () => (nodeWithMemory64() ? undefined : "it needs Node 24 or later, or micromamba to install it"),
-    command: () => wasm(nodeWithMemory64(), true),
+    command: () => wasm(nodeWithMemory64(), true, []),
   },
 ];

@@ -1,6 +1,7 @@
 import { downloads } from "./browser-cache";
 import { thread } from "./browser-thread";
 import type { Host } from "./contract";
+import { compileEngine } from "./fusing";
 
 /** A few milliseconds of work. Each further slice waits behind the chunks of a download. */
 const BASE64_SLICE = 2 ** 19;
@@ -47,7 +48,7 @@ export const host: Host = {
 
   async compile(packed) {
     const stream = decoded(packed as string).pipeThrough(new DecompressionStream("gzip"));
-    return WebAssembly.compile(await new Response(stream).arrayBuffer());
+    return compileEngine(new Uint8Array(await new Response(stream).arrayBuffer()));
   },
 
   // The browser keeps blobs outside the page's heap, and on disk when they are large.

@@ -23,7 +23,7 @@ impl<K: Kernel> Fp<K> {
 
     #[inline(always)]
     #[cfg_attr(debug_assertions, track_caller)]
-    fn weighing_at_most(&self, limit: u8) -> &K {
+    pub(crate) fn weighing_at_most(&self, limit: u8) -> &K {
         self.weight.at_most(limit);
         &self.pack
     }
@@ -32,6 +32,14 @@ impl<K: Kernel> Fp<K> {
     #[inline(always)]
     fn overwritten(&mut self) -> &mut K {
         self.weight = Weight::ONE;
+        &mut self.pack
+    }
+
+    /// The place for a value of weight 2.
+    #[cfg(target_feature = "relaxed-simd")]
+    #[inline(always)]
+    pub(crate) fn overwritten_with_weight_two(&mut self) -> &mut K {
+        self.weight = Weight::ONE.plus(Weight::ONE);
         &mut self.pack
     }
 
@@ -61,6 +69,7 @@ operators!([K: Kernel] Fp<K>, |a, b| {
 impl<K: Kernel> Field for Fp<K> {
     const WIDTH: usize = K::WIDTH;
     const DEGREE: usize = 1;
+    const K: u32 = 0;
     const STORED_ZERO: K::Stored = K::STORED_ZERO;
 
     type Stored = K::Stored;
@@ -181,6 +190,12 @@ impl<K: crate::Shuffle> crate::Shuffle for Fp<K> {
 impl<K: Kernel> PrimeField for Fp<K> {
     type Int = K::Int;
     const MODULUS: K::Int = K::MODULUS;
+    type Fused = K::Fused;
+
+    #[inline(always)]
+    fn fuses() -> bool {
+        K::fuses()
+    }
 
     #[inline(always)]
     fn from_residues(at: impl Fn(usize) -> K::Int) -> Self {

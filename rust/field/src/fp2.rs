@@ -6,19 +6,42 @@ use crate::{Field, LaneMask, PrimeField, operators::operators};
 #[derive(Clone, Copy)]
 pub struct Fp2<F, const K: u32>([F; 2]);
 
-impl<F: PrimeField, const K: u32> Fp2<F, K> {
-    /// `K · x`. Accepts weight 2, and keeps it only if `K` is 1.
-    #[inline(always)]
-    fn times_k(x: &F) -> F {
-        if K == 1 {
-            return *x;
-        }
-        let x = x.reduce();
-        (0..K.ilog2())
-            .rev()
-            .fold(x, |sum, bit| if K >> bit & 1 == 1 { sum.double() + x } else { sum.double() }.reduce())
+/// `k · x`. Accepts weight 2, and keeps it only if `k` is 1.
+#[inline(always)]
+fn times<F: PrimeField>(k: u32, x: &F) -> F {
+    if k == 1 {
+        return *x;
     }
+    let x = x.reduce();
+    (0..k.ilog2()).rev().fold(x, |sum, bit| if k >> bit & 1 == 1 { sum.double() + x } else { sum.double() }.reduce())
+}
 
+#[inline(always)]
+pub(crate) fn product<F: PrimeField>(k: u32, [a0, a1]: [&F; 2], [b0, b1]: [&F; 2], [real, imaginary]: [&mut F; 2]) {
+    if k == 1 {
+        return F::complex_product([a0, a1], [b0, b1], [real, imaginary]);
+    }
+    *real = F::sum_of_products(a0, b0, &-times(k, a1), b1);
+    *imaginary = F::sum_of_products(a0, b1, a1, b0);
+}
+
+/// Two multiplications: `(c₀ + c₁)(c₀ - k·c₁) = c₀² - k·c₁² - (k - 1)·c₀c₁`.
+#[inline(always)]
+pub(crate) fn square<F: PrimeField>(k: u32, [c0, c1]: [&F; 2], [real, imaginary]: [&mut F; 2]) {
+    real.set_product(&(*c0 + c1), &(*c0 - times(k, c1)));
+    if k == 1 {
+        return imaginary.set_product(&c0.double(), c1);
+    }
+    let cross = c0.mul(c1);
+    (*real, *imaginary) = ((*real + times(k, &cross) - cross).reduce(), cross.double().reduce());
+}
+
+#[inline(always)]
+pub(crate) fn norm<F: PrimeField>(k: u32, [c0, c1]: [&F; 2]) -> F {
+    F::sum_of_products(c0, c0, &times(k, c1), c1)
+}
+
+impl<F: PrimeField, const K: u32> Fp2<F, K> {
     #[inline(always)]
     fn scale(&self, factor: &F) -> Self {
         let [c0, c1] = &self.0;
@@ -35,6 +58,7 @@ operators!([F: PrimeField, const K: u32] Fp2<F, K>, |a, b| {
 impl<F: PrimeField, const K: u32> Field for Fp2<F, K> {
     const WIDTH: usize = F::WIDTH;
     const DEGREE: usize = 2;
+    const K: u32 = K;
     const STORED_ZERO: Self::Stored = [F::STORED_ZERO; 2];
 
     type Stored = [F::Stored; 2];
@@ -101,24 +125,13 @@ impl<F: PrimeField, const K: u32> Field for Fp2<F, K> {
     }
 
     #[inline(never)]
-    fn set_product(&mut self, Self([a0, a1]): &Self, Self([b0, b1]): &Self) {
-        if K == 1 {
-            return F::complex_product([a0, a1], [b0, b1], self.0.each_mut());
-        }
-        self.0[0] = F::sum_of_products(a0, b0, &-Self::times_k(a1), b1);
-        self.0[1] = F::sum_of_products(a0, b1, a1, b0);
+    fn set_product(&mut self, a: &Self, b: &Self) {
+        product(K, a.0.each_ref(), b.0.each_ref(), self.0.each_mut());
     }
 
-    /// Two multiplications: `(c₀ + c₁)(c₀ - K·c₁) = c₀² - K·c₁² - (K - 1)·c₀c₁`.
     #[inline(never)]
-    fn set_square(&mut self, Self([c0, c1]): &Self) {
-        let [real, imaginary] = &mut self.0;
-        real.set_product(&(*c0 + c1), &(*c0 - Self::times_k(c1)));
-        if K == 1 {
-            return imaginary.set_product(&c0.double(), c1);
-        }
-        let cross = c0.mul(c1);
-        (*real, *imaginary) = ((*real + Self::times_k(&cross) - cross).reduce(), cross.double().reduce());
+    fn set_square(&mut self, a: &Self) {
+        square(K, a.0.each_ref(), self.0.each_mut());
     }
 
     #[inline]
@@ -141,8 +154,7 @@ impl<F: PrimeField, const K: u32> Field for Fp2<F, K> {
 
     #[inline(always)]
     fn norm(&self) -> F {
-        let [c0, c1] = &self.0;
-        F::sum_of_products(c0, c0, &Self::times_k(c1), c1)
+        norm(K, self.0.each_ref())
     }
 
     fn invert(&self) -> Self {

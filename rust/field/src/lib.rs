@@ -8,6 +8,7 @@
 
 pub mod count;
 mod denominator;
+pub mod factor;
 mod fp;
 mod fp2;
 mod inverse;
@@ -66,6 +67,7 @@ macro_rules! prime_field {
                 $modulus,
                 { $hex.len().div_ceil(16) },
                 { $crate::kernel::limbs(<$modulus as $crate::Modulus<_>>::P.bit_length()) },
+                { $crate::kernel::doubles(<$modulus as $crate::Modulus<_>>::P.bit_length()) },
             >,
         >;
     };

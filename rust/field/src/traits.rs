@@ -1,6 +1,6 @@
 //! What curve and polynomial code may ask of a field.
 
-use crate::{Integer, Operators, Tail};
+use crate::{Integer, Operators, Tail, factor::Factor};
 
 /// A set of lanes: bit `i` stands for lane `i`.
 pub type LaneMask = u32;
@@ -20,6 +20,8 @@ pub trait Field: Operators + Copy + Send + Sync + 'static {
     const ALL: LaneMask = (1 << Self::WIDTH) - 1;
     /// The degree over the prime field.
     const DEGREE: usize;
+    /// An extension has `u² = -K`. A prime field has 0.
+    const K: u32;
     /// Zero, at rest.
     const STORED_ZERO: Self::Stored;
 
@@ -157,7 +159,11 @@ pub trait PrimeField: Field<Prime = Self> {
     type Int: Integer;
     /// The order of the field.
     const MODULUS: Self::Int;
+    /// The form whose products are faster on a host that [`fuses`](Self::fuses), and meaningless on any other.
+    type Fused: Factor<Self>;
 
+    /// Whether to use [`Fused`](Self::Fused) here.
+    fn fuses() -> bool;
     /// The integer that `at` gives for each lane, below the modulus, divided by [`radix`](Self::radix).
     /// It takes no multiplication, so a caller can fold the radix into a factor of its own.
     fn from_residues(at: impl Fn(usize) -> Self::Int) -> Self;

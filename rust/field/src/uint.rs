@@ -87,6 +87,18 @@ impl<const W: usize> Uint<W> {
         power
     }
 
+    /// `value / 2 mod self`, for deriving constants.
+    #[cfg(target_feature = "relaxed-simd")]
+    pub(crate) const fn half_of(&self, value: &Self) -> Self {
+        let (even, carry) = if value.0[0] % 2 == 1 { value.overflowing_add(self) } else { (*value, false) };
+        let (mut half, mut i) = ([0; W], 0);
+        while i < W {
+            half[i] = even.0[i] >> 1 | (if i + 1 < W { even.0[i + 1] } else { carry as u64 }) << 63;
+            i += 1;
+        }
+        Self(half)
+    }
+
     /// `1 / self mod 2^64`, for odd `self`. Each Newton step doubles the correct bits.
     pub(crate) const fn word_inverse(&self) -> u64 {
         let mut inverse = 1u64;

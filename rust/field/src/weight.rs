@@ -1,7 +1,7 @@
 //! The weight of a value (see [`Field`](crate::Field)): counted in debug builds, and absent from release builds.
 
-/// The most that any value may weigh.
-pub(crate) const LIMIT: u8 = 3;
+/// The most that any value may weigh. A fused product comes back with 2 in place of 1.
+pub(crate) const LIMIT: u8 = if cfg!(target_feature = "relaxed-simd") { 4 } else { 3 };
 
 #[derive(Clone, Copy)]
 pub(crate) struct Weight(#[cfg(debug_assertions)] u8);

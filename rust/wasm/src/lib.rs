@@ -54,7 +54,7 @@ type Fr = <Curve as frumious_snark::PairingCurve>::Fr;
 /// The name of the field kernel.
 #[wasm_bindgen]
 pub fn arithmetic() -> String {
-    frumious_field::kernel::NAME.into()
+    frumious_field::kernel::name().into()
 }
 
 /// Grows the heap by up to `bytes`, so that small jobs leave the memory's size alone.

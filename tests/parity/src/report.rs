@@ -131,7 +131,7 @@ impl Report {
 }
 
 pub fn report(zkey: &[u8], wtns: &[u8]) -> String {
-    let arithmetic = if kernel::NAME == "words" { kernel::instructions() } else { kernel::NAME };
+    let arithmetic = if kernel::NAME == "words" { kernel::instructions() } else { kernel::name() };
     let mut report = Report(format!("{arithmetic}, {} bits\n", usize::BITS));
     report.field::<bn254::Fq>("bn254-fq");
     report.field::<bn254::Fr>("bn254-fr");

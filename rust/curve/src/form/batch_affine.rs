@@ -4,7 +4,7 @@
 //! overlap, and the code of one step stays in the processor's cache of decoded instructions, which the whole formula
 //! over an extension field outgrows.
 
-use frumious_field::{Denominator, Field, LaneMask, Tail};
+use frumious_field::{Field, LaneMask, Tail, factor::{Quotients, quotients, quotients_bytes}};
 
 use super::{Degenerate, Form, Pair, horner};
 use crate::{Affine, Curve, Lattice};
@@ -14,35 +14,21 @@ type Prime<C> = <<C as Curve>::Base as Field>::Prime;
 /// The packs of a tile.
 const TILE: usize = 32;
 
-/// What the forward pass keeps of one pack of pairs.
-#[derive(Clone, Copy)]
-struct Step<C: Curve> {
-    /// That of the slope.
-    run: Denominator<C::Base>,
-    /// The lanes whose two points have one x.
+/// The lanes of a pack of pairs that have no chord.
+#[derive(Clone, Copy, Default)]
+struct Exceptions {
+    /// Those whose two points have one x.
     same_x: LaneMask,
     /// Those of them whose sum is infinity.
     opposite: LaneMask,
 }
 
-impl<C: Curve> Step<C> {
-    fn blank() -> Self {
-        Self { run: Denominator::default(), same_x: 0, opposite: 0 }
-    }
-}
-
-/// What the backward pass holds of one pack of a tile.
-#[derive(Clone, Copy)]
-struct Scratch<F> {
-    slope: F,
-    left: F,
-    right: F,
-}
-
 /// Sums that stay affine, so that a base is a sum like any other.
 pub struct BatchAffine<C: Curve> {
-    steps: Vec<Step<C>>,
-    tile: Vec<Scratch<C::Base>>,
+    slopes: Box<dyn Quotients<C::Base>>,
+    exceptions: Vec<Exceptions>,
+    /// What goes to the slopes or has come from them.
+    tile: Vec<C::Base>,
 }
 
 impl<C: Curve> Form for BatchAffine<C> {
@@ -55,8 +41,8 @@ impl<C: Curve> Form for BatchAffine<C> {
     /// More would push the batch out of the second-level cache.
     const BATCH: usize = 1024;
     const KINDS: usize = 1;
-    const SCRATCH_BYTES: usize =
-        size_of::<Step<C>>() * (Self::BATCH / C::Base::WIDTH + 1) + TILE * size_of::<Scratch<C::Base>>();
+    const SCRATCH_BYTES: usize = quotients_bytes::<C::Base>(Self::BATCH / Self::WIDTH, TILE)
+        + Self::BATCH / Self::WIDTH * size_of::<Exceptions>() + TILE * size_of::<C::Base>();
     const BLANK: Affine<C> = Affine::BLANK;
     const LATTICE: Option<Lattice> = match C::GLV {
         Some(glv) => Some(glv.lattice),
@@ -64,9 +50,8 @@ impl<C: Curve> Form for BatchAffine<C> {
     };
 
     fn new(batch: usize) -> Self {
-        let (packs, zero) = (batch / C::Base::WIDTH, C::Base::zero());
-        let scratch = Scratch { slope: zero, left: zero, right: zero };
-        Self { steps: [Step::blank()].repeat(packs + 1), tile: [scratch].repeat(packs.min(TILE)) }
+        let (packs, tile) = (batch / Self::WIDTH, TILE.min(batch / Self::WIDTH));
+        Self { slopes: quotients(packs, tile), exceptions: vec![Exceptions::default(); packs], tile: [C::Base::zero()].repeat(tile) }
     }
 
     #[inline(always)]
@@ -102,33 +87,26 @@ impl<C: Curve> Form for BatchAffine<C> {
     fn add(&mut self, _: usize, points: &mut [Affine<C>], pairs: &[Pair]) {
         let width = C::Base::WIDTH;
         assert!(pairs.len().is_multiple_of(width));
-        let steps = &mut self.steps[..=pairs.len() / width];
-        let tiles = || {
-            pairs.chunks(TILE * width).enumerate().map(|(i, pairs)| (pairs, i * TILE..=i * TILE + pairs.len() / width))
-        };
-
-        steps[0].run.prefix = Field::one();
-        for (pairs, range) in tiles() {
-            runs(points, pairs, &mut steps[range.clone()]);
-            multiply_up(&mut steps[range]);
+        let tiles = || pairs.chunks(TILE * width).enumerate().map(|(index, pairs)| (index * TILE, pairs));
+        for (first, pairs) in tiles() {
+            let tile = &mut self.tile[..pairs.len() / width];
+            runs(points, pairs, &mut self.exceptions[first..], tile);
+            self.slopes.set_divisors(first, tile);
         }
-        let product = &mut steps[pairs.len() / width].run.prefix;
-        *product = product.invert();
-        for (pairs, range) in tiles().rev() {
-            let (steps, tile) = (&mut steps[range], &mut self.tile[..pairs.len() / width]);
-            rises(points, pairs, steps, tile);
-            invert_runs(steps, tile);
-            tile.iter_mut().for_each(|Scratch { slope, left: rise, right: inverse }| slope.set_product(rise, inverse));
-            tile.iter_mut().for_each(|Scratch { slope, left, .. }| left.set_square(slope));
+        self.slopes.invert(pairs.len() / width);
+        for (first, pairs) in tiles() {
+            let tile = &mut self.tile[..pairs.len() / width];
+            rises(points, pairs, &self.exceptions[first..], tile);
+            self.slopes.divide_and_square(first, tile);
             write_xs(points, pairs, tile);
-            tile.iter_mut().for_each(|Scratch { slope, left, right }| left.set_product(slope, right));
+            self.slopes.multiply(tile);
             write_ys(points, pairs, tile);
         }
     }
 
     #[inline(always)]
     fn infinities(&self, pack: usize) -> LaneMask {
-        self.steps[pack].opposite
+        self.exceptions[pack].opposite
     }
 }
 
@@ -142,13 +120,14 @@ fn ys<C: Curve>(points: &[Affine<C>], pack: &[Pair], side: usize) -> C::Base {
     C::Base::gather(|lane| &points[pack[lane][side] as usize].y)
 }
 
+/// The conjugates of the slopes' denominators.
 #[inline(never)]
-fn runs<C: Curve>(points: &[Affine<C>], pairs: &[Pair], steps: &mut [Step<C>]) {
-    for (pack, step) in pairs.chunks_exact(C::Base::WIDTH).zip(steps) {
-        step.run.conjugate = (xs(points, pack, 1) - xs(points, pack, 0)).conjugate();
-        (step.same_x, step.opposite) = (step.run.conjugate.is_zero(), 0);
-        if step.same_x != 0 {
-            run_of_tangents(points, pack, step);
+fn runs<C: Curve>(points: &[Affine<C>], pairs: &[Pair], exceptions: &mut [Exceptions], tile: &mut [C::Base]) {
+    for ((pack, exceptions), run) in pairs.chunks_exact(C::Base::WIDTH).zip(exceptions).zip(tile) {
+        *run = (xs(points, pack, 1) - xs(points, pack, 0)).conjugate();
+        *exceptions = Exceptions { same_x: run.is_zero(), opposite: 0 };
+        if exceptions.same_x != 0 {
+            run_of_tangents(points, pack, exceptions, run);
         }
     }
 }
@@ -156,30 +135,19 @@ fn runs<C: Curve>(points: &[Affine<C>], pairs: &[Pair], steps: &mut [Step<C>]) {
 /// Where the line is vertical the denominator becomes 1, to keep zero out of the batch's product.
 #[cold]
 #[inline(never)]
-fn run_of_tangents<C: Curve>(points: &[Affine<C>], pack: &[Pair], step: &mut Step<C>) {
+fn run_of_tangents<C: Curve>(points: &[Affine<C>], pack: &[Pair], exceptions: &mut Exceptions, run: &mut C::Base) {
     let twice_y = (ys(points, pack, 0) + ys(points, pack, 1)).conjugate();
-    step.opposite = step.same_x & twice_y.is_zero();
-    let run = C::Base::select(step.same_x, &twice_y, &step.run.conjugate);
-    step.run.conjugate = C::Base::select(step.opposite, &C::Base::one(), &run);
+    exceptions.opposite = exceptions.same_x & twice_y.is_zero();
+    *run = C::Base::select(exceptions.opposite, &C::Base::one(), &C::Base::select(exceptions.same_x, &twice_y, run));
 }
 
-/// Extends the prefixes to the last step, which belongs to the next tile.
+/// The slopes' numerators.
 #[inline(never)]
-fn multiply_up<C: Curve>(steps: &mut [Step<C>]) {
-    steps.iter_mut().rev().skip(1).for_each(|step| step.run.take_norm());
-    for i in 1..steps.len() {
-        let [step, next] = &mut steps[i - 1..=i] else { unreachable!() };
-        step.run.extend(&mut next.run);
-    }
-}
-
-/// Leaves each slope's numerator in `left`.
-#[inline(never)]
-fn rises<C: Curve>(points: &[Affine<C>], pairs: &[Pair], steps: &[Step<C>], tile: &mut [Scratch<C::Base>]) {
-    for ((pack, step), scratch) in pairs.chunks_exact(C::Base::WIDTH).zip(steps).zip(tile) {
-        scratch.left = ys(points, pack, 1) - ys(points, pack, 0);
-        if step.same_x != 0 {
-            rise_of_tangents(points, pack, step.same_x, &mut scratch.left);
+fn rises<C: Curve>(points: &[Affine<C>], pairs: &[Pair], exceptions: &[Exceptions], tile: &mut [C::Base]) {
+    for ((pack, exceptions), rise) in pairs.chunks_exact(C::Base::WIDTH).zip(exceptions).zip(tile) {
+        *rise = ys(points, pack, 1) - ys(points, pack, 0);
+        if exceptions.same_x != 0 {
+            rise_of_tangents(points, pack, exceptions.same_x, rise);
         }
     }
 }
@@ -191,31 +159,22 @@ fn rise_of_tangents<C: Curve>(points: &[Affine<C>], pack: &[Pair], same_x: LaneM
     *rise = C::Base::select(same_x, &C::plus_a_times((square.double() + square).reduce(), C::Base::one), rise);
 }
 
-/// Leaves the inverse of each slope's denominator in `right`. The last step's prefix has been inverted.
+/// `x₃ = λ² - x₁ - x₂`, from `λ²`, which it replaces by `x₁ - x₃`.
 #[inline(never)]
-fn invert_runs<C: Curve>(steps: &mut [Step<C>], tile: &mut [Scratch<C::Base>]) {
-    for (i, Scratch { slope, right, .. }) in tile.iter_mut().enumerate().rev() {
-        let [step, next] = &mut steps[i..i + 2] else { unreachable!() };
-        step.run.invert(&next.run, right, slope);
-    }
-}
-
-/// `x₃ = λ² - x₁ - x₂`, from `λ²` in `left`. Leaves `x₁ - x₃` in `right`.
-#[inline(never)]
-fn write_xs<C: Curve>(points: &mut [Affine<C>], pairs: &[Pair], tile: &mut [Scratch<C::Base>]) {
-    for (pack, Scratch { left, right, .. }) in pairs.chunks_exact(C::Base::WIDTH).zip(tile) {
+fn write_xs<C: Curve>(points: &mut [Affine<C>], pairs: &[Pair], tile: &mut [C::Base]) {
+    for (pack, value) in pairs.chunks_exact(C::Base::WIDTH).zip(tile) {
         let x1 = xs(points, pack, 0);
-        let x3 = (*left - x1 - xs(points, pack, 1)).reduce();
-        *right = x1 - x3;
+        let x3 = (*value - x1 - xs(points, pack, 1)).reduce();
+        *value = x1 - x3;
         x3.scatter(points, |points, lane| &mut points[pack[lane][0] as usize].x);
     }
 }
 
-/// `y₃ = λ(x₁ - x₃) - y₁`, from the product in `left`.
+/// `y₃ = λ(x₁ - x₃) - y₁`, from the product.
 #[inline(never)]
-fn write_ys<C: Curve>(points: &mut [Affine<C>], pairs: &[Pair], tile: &[Scratch<C::Base>]) {
-    for (pack, Scratch { left, .. }) in pairs.chunks_exact(C::Base::WIDTH).zip(tile) {
-        let y3 = (*left - ys(points, pack, 0)).reduce();
+fn write_ys<C: Curve>(points: &mut [Affine<C>], pairs: &[Pair], tile: &[C::Base]) {
+    for (pack, product) in pairs.chunks_exact(C::Base::WIDTH).zip(tile) {
+        let y3 = (*product - ys(points, pack, 0)).reduce();
         y3.scatter(points, |points, lane| &mut points[pack[lane][0] as usize].y);
     }
 }

@@ -4,7 +4,7 @@ mod words;
 
 pub use words::{Portable, Words, instructions};
 
-use crate::{Integer, LaneMask};
+use crate::{Fp, Integer, LaneMask, factor::Factor};
 
 /// Repeats a statement for each index below a constant bound. LLVM leaves such loops rolled, and with them every
 /// limb in memory.
@@ -28,16 +28,30 @@ cfg_select! {
         mod simd128;
         pub use simd128::Lanes;
 
-        /// The fastest kernel of this target, for a modulus of `W` words and `N` [`limbs`].
-        pub type Best<M, const W: usize, const N: usize> = Lanes<M, W, N>;
+        /// The fastest kernel of this target, for a modulus of `W` words, `N` [`limbs`] and `L` [`doubles`].
+        pub type Best<M, const W: usize, const N: usize, const L: usize> = Lanes<M, W, N, L>;
         /// The name of [`Best`].
-        pub const NAME: &str = if cfg!(feature = "kernel-fma") { "relaxed-simd" } else { "simd128" };
+        pub const NAME: &str = "simd128";
+
+        /// [`NAME`], and whether this host also multiplies [fused](crate::PrimeField::Fused).
+        pub fn name() -> &'static str {
+            #[cfg(target_feature = "relaxed-simd")]
+            if simd128::fused::is_fastest() {
+                return "simd128+fma";
+            }
+            NAME
+        }
     }
     _ => {
-        /// The fastest kernel of this target, for a modulus of `W` words and `N` [`limbs`].
-        pub type Best<M, const W: usize, const N: usize> = Words<M, W>;
+        /// The fastest kernel of this target, for a modulus of `W` words, `N` [`limbs`] and `L` [`doubles`].
+        pub type Best<M, const W: usize, const N: usize, const L: usize> = Words<M, W>;
         /// The name of [`Best`].
         pub const NAME: &str = "words";
+
+        /// [`NAME`]: no host multiplies it [fused](crate::PrimeField::Fused).
+        pub fn name() -> &'static str {
+            NAME
+        }
     }
 }
 
@@ -46,7 +60,12 @@ const SPARE_BITS: u32 = 6;
 
 /// The limbs that a reduced-radix kernel needs for a modulus of `bits` bits.
 pub const fn limbs(bits: u32) -> usize {
-    (bits + SPARE_BITS).div_ceil(if cfg!(feature = "kernel-fma") { 24 } else { 29 }) as usize
+    (bits + SPARE_BITS).div_ceil(29) as usize
+}
+
+/// The doubles that hold as many bits as those limbs, or one fewer.
+pub const fn doubles(bits: u32) -> usize {
+    (bits + 1).div_ceil(51) as usize
 }
 
 /// A pack of residues in Montgomery form. The methods are those of [`Field`](crate::Field) and
@@ -55,6 +74,7 @@ pub const fn limbs(bits: u32) -> usize {
 pub trait Kernel: Copy + Send + Sync + 'static {
     type Int: Integer;
     type Stored: Copy + Send + Sync + 'static;
+    type Fused: Factor<Fp<Self>>;
 
     const WIDTH: usize;
     const MODULUS: Self::Int;
@@ -76,6 +96,11 @@ pub trait Kernel: Copy + Send + Sync + 'static {
     fn square(&self) -> Self;
     fn is_zero(&self) -> LaneMask;
     fn select(mask: LaneMask, chosen: &Self, other: &Self) -> Self;
+
+    #[inline(always)]
+    fn fuses() -> bool {
+        false
+    }
 
     #[inline(always)]
     fn set_product(&mut self, a: &Self, b: &Self) {

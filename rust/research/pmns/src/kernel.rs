@@ -4,7 +4,7 @@
 //! up to `w·(δ + 1)/2` terms, and `reduce` does nothing until there are more. The count follows the formula and never
 //! the data. With `δ = 0` there is no room, and each addition reduces.
 
-use frumious_field::{LaneMask, Uint, kernel::Kernel};
+use frumious_field::{Fp, LaneMask, Uint, kernel::Kernel};
 
 use crate::{
     Polynomial, System,
@@ -27,6 +27,7 @@ impl<S: System<N, W>, const N: usize, const W: usize> Polynomial<S, N, W> {
 impl<S: System<N, W>, const N: usize, const W: usize> Kernel for Polynomial<S, N, W> {
     type Int = Uint<W>;
     type Stored = Coefficients<S, N, W>;
+    type Fused = Fp<Self>;
 
     const WIDTH: usize = S::Word::WIDTH;
     const MODULUS: Uint<W> = S::P;

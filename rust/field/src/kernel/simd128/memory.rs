@@ -1,7 +1,6 @@
 //! Vector loads and stores.
 
 #![expect(unsafe_code, reason = "unaligned and volatile accesses take raw pointers")]
-#![cfg_attr(feature = "kernel-fma", expect(dead_code))]
 
 use core::mem::MaybeUninit;
 
@@ -17,6 +16,22 @@ pub(super) fn load(words: &[i32], start: usize) -> v128 {
 pub(super) fn store(words: &mut [i32], start: usize, vector: v128) {
     // SAFETY: the slice has four words, and `v128_store` needs no alignment.
     unsafe { v128_store(words[start..start + 4].as_mut_ptr().cast(), vector) }
+}
+
+/// Volatile, like [`Splat::get`].
+#[cfg(target_feature = "relaxed-simd")]
+#[inline(always)]
+pub(super) fn read(vector: &v128) -> v128 {
+    // SAFETY: the pointer comes from a reference.
+    unsafe { core::ptr::from_ref(vector).read_volatile() }
+}
+
+/// Volatile, so that the arithmetic before it stays there.
+#[cfg(target_feature = "relaxed-simd")]
+#[inline(always)]
+pub(super) fn write(place: &mut v128, vector: v128) {
+    // SAFETY: the pointer comes from a mutable reference.
+    unsafe { core::ptr::from_mut(place).write_volatile(vector) }
 }
 
 impl Splat {

@@ -37,14 +37,15 @@ macro_rules! called {
     }};
 }
 
+#[cfg(target_feature = "relaxed-simd")]
+pub(super) mod fused;
 mod memory;
-#[cfg_attr(feature = "kernel-fma", path = "../../../../research/fma/product.rs")]
 mod product;
 mod transpose;
 
-/// Vector `i` holds limb `i` of four residues, with radix `2^(BITS·N)`.
+/// Vector `i` holds limb `i` of four residues, with radix `2^(BITS·N)`. As doubles they would have `L` limbs.
 #[derive(Clone, Copy)]
-pub struct Lanes<M, const W: usize, const N: usize>([v128; N], PhantomData<M>);
+pub struct Lanes<M, const W: usize, const N: usize, const L: usize>([v128; N], PhantomData<M>);
 
 /// The limbs of one residue of weight 1.
 #[derive(Clone, Copy)]
@@ -75,7 +76,7 @@ struct Constants<const N: usize> {
     product: product::Constants<N>,
 }
 
-impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
+impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Lanes<M, W, N, L> {
     const BITS: u32 = (M::P.bit_length() + SPARE_BITS).div_ceil(N as u32);
     const HALF: i32 = 1 << (Self::BITS - 1);
     const MASK: i32 = (1 << Self::BITS) - 1;
@@ -92,7 +93,7 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
             top_reciprocal: [Splat([((1 << 29) + p[N - 1] / 2) / p[N - 1]; 4]), Splat([1 << 28; 4])],
             half: Splat([Self::HALF; 4]),
             mask: Splat([Self::MASK; 4]),
-            product: product::Constants::new(&p, Self::BITS, M::P.word_inverse()),
+            product: product::Constants::new(&p, Self::BITS),
         };
         let mut i = 0;
         while i < N {
@@ -193,7 +194,7 @@ impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
     }
 }
 
-impl<M, const W: usize, const N: usize> crate::Shuffle for Lanes<M, W, N> {
+impl<M, const W: usize, const N: usize, const L: usize> crate::Shuffle for Lanes<M, W, N, L> {
     #[inline(always)]
     fn shuffle<const A: usize, const B: usize, const C: usize, const D: usize>(&self, other: &Self) -> Self {
         from_limbs!(i => u32x4_shuffle::<A, B, C, D>(self.0[i], other.0[i]))
@@ -208,15 +209,25 @@ fn assert_limbs_within(limbs: &[v128], bound: i32, top_bound: i32) {
     }
 }
 
-impl<M: Modulus<W>, const W: usize, const N: usize> Kernel for Lanes<M, W, N> {
+impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Kernel for Lanes<M, W, N, L> {
     type Int = Uint<W>;
     type Stored = Limbs<N>;
+    #[cfg(target_feature = "relaxed-simd")]
+    type Fused = fused::Doubles<M, W, N, L>;
+    #[cfg(not(target_feature = "relaxed-simd"))]
+    type Fused = crate::Fp<Self>;
 
     const WIDTH: usize = 4;
     const MODULUS: Uint<W> = M::P;
     const STORED_ZERO: Limbs<N> = Limbs([0; N]);
     const ONE: Limbs<N> = Self::power_of_two(Self::BITS * N as u32);
     const RADIX: Limbs<N> = Self::power_of_two(2 * Self::BITS * N as u32);
+
+    #[cfg(target_feature = "relaxed-simd")]
+    #[inline(always)]
+    fn fuses() -> bool {
+        Self::Fused::EXISTS && fused::is_fastest()
+    }
 
     #[inline(always)]
     fn gather<'a>(at: impl Fn(usize) -> &'a Limbs<N>) -> Self {

@@ -75,7 +75,7 @@ pub(super) struct Constants<const N: usize> {
 }
 
 impl<const N: usize> Constants<N> {
-    pub const fn new(p: &[i32; N], bits: u32, _inverse: u64) -> Self {
+    pub const fn new(p: &[i32; N], bits: u32) -> Self {
         assert!(bits <= 29 && N <= 14, "a column would overflow");
         let (mut p_differences, mut cell) = ([[Splat([0; 4]); N]; N], 0);
         while cell < N * N {
@@ -196,7 +196,7 @@ impl<const N: usize> Dividend for Square<'_, N> {
     }
 }
 
-impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
+impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Lanes<M, W, N, L> {
     /// `(a·b + c·d) / R`.
     #[inline(always)]
     pub(super) fn two_products(a: &Self, b: &Self, c: &Self, d: &Self) -> Self {

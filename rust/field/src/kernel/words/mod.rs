@@ -72,6 +72,7 @@ impl<M: Modulus<W>, const W: usize, C: Chains> Words<M, W, C> {
 impl<M: Modulus<W>, const W: usize, C: Chains> Kernel for Words<M, W, C> {
     type Int = Uint<W>;
     type Stored = Self;
+    type Fused = crate::Fp<Self>;
 
     const WIDTH: usize = 1;
     const MODULUS: Uint<W> = M::P;

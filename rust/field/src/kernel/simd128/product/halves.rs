@@ -56,7 +56,7 @@ fn difference<const N: usize>(a: &[v128; N], b: &[v128; N]) -> [v128; N] {
     limbs
 }
 
-impl<M: Modulus<W>, const W: usize, const N: usize> Lanes<M, W, N> {
+impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Lanes<M, W, N, L> {
     pub(super) const IN_HALVES: bool = N == 2 * HALF && Self::BITS <= 28;
 
     #[inline(never)]

@@ -1,0 +1,103 @@
+//! Rows of packs, in a form that only multiplies. A long chain of products pays for the way there and back.
+
+mod quotients;
+
+pub use quotients::{Quotients, quotients, quotients_bytes};
+
+use crate::{PrimeField, fp2};
+
+/// Stands for a pack of `F`, as that pack itself does. The other such form is [`PrimeField::Fused`].
+///
+/// # Scale
+///
+/// A form has a constant `σ`: [`set`](Self::set) multiplies by it, and [`write`](Self::write) divides by its square.
+/// So the product of two packs that were set is written as their true product.
+///
+/// # Rows
+///
+/// Products take slices of one length, and work pack by pack. In an extension, `u² = -k`, and each coefficient has a
+/// slice. There one factor must have been set, or else the result may only be written.
+pub trait Factor<F: PrimeField>: Copy + Send + Sync + 'static {
+    /// The greatest `k` of an extension.
+    const MOST_K: u32;
+
+    /// Something to fill memory with.
+    fn blank() -> Self;
+    /// Takes this form. Accepts weight 2.
+    fn set(&mut self, pack: &F);
+    /// The way back. It may give weight 2.
+    fn write(&self, pack: &mut F);
+    /// `a·b`.
+    fn products(a: &[Self], b: &[Self], products: &mut [Self]);
+    /// `a²`, where `a` is a product.
+    fn squares(a: &[Self], squares: &mut [Self]);
+    /// `a·b` in an extension.
+    fn quadratic_products(k: u32, a: [&[Self]; 2], b: [&[Self]; 2], products: [&mut [Self]; 2]);
+    /// `a²` in an extension, where `a` is a product.
+    fn quadratic_squares(k: u32, a: [&[Self]; 2], squares: [&mut [Self]; 2]);
+    /// `a₀² + k·a₁²`.
+    fn norms(k: u32, a: [&[Self]; 2], norms: &mut [Self]);
+
+    /// `σ / self`, where no lane is zero.
+    #[inline(never)]
+    fn take_inverse(&mut self) {
+        let (mut value, mut inverse_scale) = (F::one(), F::one());
+        self.write(&mut value);
+        self.set(&inverse_scale);
+        self.write(&mut inverse_scale);
+        self.set(&(value.invert() * inverse_scale * inverse_scale));
+    }
+}
+
+impl<F: PrimeField> Factor<F> for F {
+    const MOST_K: u32 = u32::MAX;
+
+    #[inline(always)]
+    fn blank() -> Self {
+        F::zero()
+    }
+
+    #[inline(always)]
+    fn set(&mut self, pack: &Self) {
+        *self = pack.copied();
+    }
+
+    #[inline(always)]
+    fn write(&self, pack: &mut Self) {
+        pack.set(self);
+    }
+
+    #[inline(never)]
+    fn products(a: &[Self], b: &[Self], products: &mut [Self]) {
+        products.iter_mut().zip(a).zip(b).for_each(|((product, a), b)| product.set_product(a, b));
+    }
+
+    #[inline(never)]
+    fn squares(a: &[Self], squares: &mut [Self]) {
+        squares.iter_mut().zip(a).for_each(|(square, a)| square.set_square(a));
+    }
+
+    #[inline(always)]
+    fn quadratic_products(k: u32, [a0, a1]: [&[Self]; 2], [b0, b1]: [&[Self]; 2], [c0, c1]: [&mut [Self]; 2]) {
+        for (i, product) in c0.iter_mut().zip(c1).enumerate() {
+            fp2::product(k, [&a0[i], &a1[i]], [&b0[i], &b1[i]], product.into());
+        }
+    }
+
+    #[inline(always)]
+    fn quadratic_squares(k: u32, [a0, a1]: [&[Self]; 2], [c0, c1]: [&mut [Self]; 2]) {
+        for (i, square) in c0.iter_mut().zip(c1).enumerate() {
+            fp2::square(k, [&a0[i], &a1[i]], square.into());
+        }
+    }
+
+    #[inline(always)]
+    fn norms(k: u32, [a0, a1]: [&[Self]; 2], norms: &mut [Self]) {
+        norms.iter_mut().enumerate().for_each(|(i, norm)| *norm = fp2::norm(k, [&a0[i], &a1[i]]));
+    }
+
+    #[inline(always)]
+    fn take_inverse(&mut self) {
+        *self = self.invert();
+    }
+}
