@@ -21,7 +21,7 @@ use super::{
         arch::*,
         memory::{read, write},
     },
-    Doubles,
+    Doubles, TWO, UNIT,
 };
 use crate::{Modulus, Uint};
 
@@ -33,10 +33,10 @@ pub(super) type Columns<const L: usize> = [[v128; L]; 2];
 /// Room for those of a group.
 pub(super) type Place<const L: usize> = [MaybeUninit<Columns<L>>; 2 * GROUP];
 
-/// The doubles from `2^52` to `2^53` are the integers, and this is their middle.
-const MIDDLE: f64 = (3u64 << 51) as f64;
-/// x86-64 has no signed shift of 64-bit lanes, so each column is raised by this.
-const RAISE: u64 = 1 << 62;
+/// The middle of the doubles whose last place is that of a product of limbs.
+const MIDDLE: f64 = 3.0 * UNIT;
+/// x86-64 has no signed shift of 64-bit lanes, so each column is raised by this. It then always has the bit of 2.
+const RAISE: u64 = TWO + TWO / 2;
 
 /// It is not cleared, because V8 would call C to do it.
 pub(super) const fn place<const L: usize>() -> Place<L> {
@@ -48,12 +48,14 @@ pub(super) struct Constants<const L: usize> {
     rounder: v128,
     /// `rounder + MIDDLE`.
     unrounder: v128,
+    /// A limb's bits, and that of 2.
     mask: v128,
-    /// `2^52`: below its bits, an unsigned limb reads as an integer.
-    exponent: v128,
-    /// `2^52 + 2^(B - 1)`.
+    /// The double that the mask leaves of a limb of zero.
     pub centre: v128,
+    /// `-1/p` and `p` modulo the radix, as plain integers; and the rounder for their products with a limb.
     minus_inverse: v128,
+    p0: v128,
+    limb_rounder: v128,
     p: [v128; L],
     /// What column `i` is worth in units of column `L - 2`.
     folds: [[v128; L]; L],
@@ -112,14 +114,15 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
                 folds[Self::FOLDED - halvings / Self::BITS as usize] = Self::centred(&power);
             }
         }
-        let (mask, spare) = ((1 << Self::BITS) - 1, 64 - Self::BITS);
+        let (mask, spare) = (TWO + (1 << Self::BITS) - 1, 64 - Self::BITS);
         Constants {
             rounder: splat(MIDDLE * Self::RADIX),
             unrounder: splat(MIDDLE * Self::RADIX + MIDDLE),
             mask: u64x2(mask, mask),
-            exponent: splat((1u64 << 52) as f64),
-            centre: splat((1u64 << 52) as f64 + Self::RADIX / 2.0),
+            centre: splat(2.0 + Self::RADIX / 2.0 * UNIT),
             minus_inverse: splat(((M::P.word_inverse().wrapping_neg() as i64) << spare >> spare) as f64),
+            p0: splat(((M::P.0[0] as i64) << spare >> spare) as f64),
+            limb_rounder: splat(MIDDLE * Self::RADIX / UNIT),
             p: Self::centred(&M::P),
             folds,
             starts: [[Self::start(1, false), Self::start(2, false)], [Self::start(1, true), Self::start(2, true)]],
@@ -131,31 +134,30 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
         while i < L {
             let limb = value.bits(Self::BITS * i as u32, Self::BITS) as i64 + carry;
             carry = (limb + (1 << (Self::BITS - 1))) >> Self::BITS;
-            limbs[i] = splat((limb - (carry << Self::BITS)) as f64);
+            limbs[i] = splat((limb - (carry << Self::BITS)) as f64 * UNIT);
             i += 1;
         }
         limbs
     }
 
-    /// The products of limbs whose low parts go to column `k`, in this many products or squares and their reduction.
+    /// The products of limbs that are split at column `k`, in this many products or squares and their reduction.
     const fn terms(k: usize, count: usize, squares: bool) -> u64 {
         let pairs = if k < L { k + 1 } else { (2 * L - 1).saturating_sub(k) };
-        let (folds, last_step) = (k >= Self::FOLDED && k < Self::FOLDED + L, k >= L - 1 && k < 2 * L - 1);
-        let own = if squares { pairs.div_ceil(2) } else { pairs };
-        (count * own + folds as usize * (Self::FOLDED + 1) + last_step as usize) as u64
+        let (own, first) = (if squares { pairs.div_ceil(2) } else { pairs }, Self::FOLDED);
+        let (folds, steps) = (first <= k && k < first + L, [first < k && k < first + L, first + 1 < k && k <= first + L]);
+        (count * own + folds as usize * first + steps[0] as usize + steps[1] as usize) as u64
     }
 
     /// Each column also gets half the radix, which centres its limb and rounds its carry.
     const fn start(count: usize, squares: bool) -> Columns<L> {
-        let (mut columns, mut k) = ([[splat(0.0); L]; 2], 0);
+        let (mut columns, mut from_below, mut k) = ([[splat(0.0); L]; 2], 0u64, 0);
         while k < 2 * L {
-            // A step of the reduction has no low part in its first column.
-            let lows = Self::terms(k, count, squares) - (k >= Self::FOLDED && k < L) as u64;
-            let (highs, carried) = if k > 0 { (Self::terms(k - 1, count, squares), RAISE >> Self::BITS) } else { (0, 0) };
-            let bias = (RAISE + (1 << (Self::BITS - 1)) - carried)
-                .wrapping_sub(lows.wrapping_mul(MIDDLE.to_bits()))
-                .wrapping_sub(highs.wrapping_mul((MIDDLE * Self::RADIX).to_bits()));
-            columns[k / L][k % L] = u64x2(bias, bias);
+            let (terms, is_cleared) = (Self::terms(k, count, squares), Self::FOLDED <= k && k < L);
+            let given = terms.wrapping_mul(MIDDLE.to_bits()).wrapping_add(from_below);
+            let start = (RAISE + (1 << (Self::BITS - 1))).wrapping_sub(given);
+            columns[k / L][k % L] = u64x2(start, start);
+            from_below = terms.wrapping_mul((MIDDLE * Self::RADIX).to_bits()).wrapping_add(RAISE >> Self::BITS);
+            from_below = from_below.wrapping_add(if is_cleared { (MIDDLE * Self::RADIX / UNIT).to_bits() } else { 0 });
             k += 1;
         }
         columns
@@ -272,7 +274,7 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
                 unrolled!(i < L => if i < Self::FOLDED && j < L {
                     sums.add_product(limbs[i], read(&constants.folds[i][j % L]), splitter);
                 });
-                write(&mut columns[Self::FOLDED + j], if j == 0 { Self::take_m(&mut sums, constants, splitter) } else { sums.0 });
+                write(&mut columns[Self::FOLDED + j], if j == 0 { Self::take_m(&mut sums, constants) } else { sums.0 });
             });
         }
         for [low, high] in &mut *columns {
@@ -283,7 +285,7 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
                 if let Some(limb) = constants.p.get(j + 1) {
                     sums.add_product(m, read(limb), splitter);
                 }
-                write(column, if j == 0 { Self::take_m(&mut sums, constants, splitter) } else { sums.0 });
+                write(column, if j == 0 { Self::take_m(&mut sums, constants) } else { sums.0 });
             });
         }
         for ([low, high], limbs) in columns.iter().zip(Self::halves_mut(results)) {
@@ -302,18 +304,18 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
     #[inline(always)]
     fn take_limb(sums: &mut Sums, constants: &Constants<L>) -> v128 {
         sums.1 = i64x2_add(sums.1, u64x2_shr(sums.0, Self::BITS));
-        let raised = v128_or(v128_and(sums.0, read(&constants.mask)), read(&constants.exponent));
-        f64x2_sub(raised, read(&constants.centre))
+        f64x2_sub(v128_and(sums.0, read(&constants.mask)), read(&constants.centre))
     }
 
     /// The `m` that clears a finished column, which is carried with `m·p₀`.
     #[inline(always)]
-    fn take_m(sums: &mut Sums, constants: &Constants<L>, Splitter { rounder, .. }: Splitter) -> v128 {
+    fn take_m(sums: &mut Sums, constants: &Constants<L>) -> v128 {
+        let rounder = read(&constants.limb_rounder);
         let (limb, minus_inverse) = (Self::take_limb(sums, constants), read(&constants.minus_inverse));
         let minus_high = f64x2_sub(rounder, f64x2_relaxed_madd(limb, minus_inverse, rounder));
         let m = f64x2_relaxed_madd(limb, minus_inverse, minus_high);
         // A multiple of the radix, and so exact.
-        let cleared = f64x2_relaxed_madd(m, read(&constants.p[0]), limb);
+        let cleared = f64x2_relaxed_madd(m, read(&constants.p0), limb);
         sums.1 = i64x2_add(sums.1, f64x2_add(cleared, rounder));
         m
     }

@@ -30,6 +30,11 @@ use columns::{Columns, GROUP, Place, place};
 use super::{Lanes, arch::*};
 use crate::{Fp, Modulus, count, factor::Factor};
 
+/// What a limb's integer is multiplied by: the last place of the doubles just above 2.
+const UNIT: f64 = 2.0 * f64::EPSILON;
+/// The bits of 2 are one alone, so a mask that keeps it turns a column into such a double.
+const TWO: u64 = 2f64.to_bits();
+
 /// Limb `i` of two elements in each vector, for each half of a pack.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
