@@ -127,6 +127,11 @@ impl<K: Kernel> Field for Fp<K> {
     }
 
     #[inline(always)]
+    fn reduce_inline(&self) -> Self {
+        Self::reduced(self.weighing_at_most(LIMIT).reduce_inline())
+    }
+
+    #[inline(always)]
     fn mul(&self, other: &Self) -> Self {
         count::add(K::WIDTH, K::WIDTH);
         Self::reduced(self.weighing_at_most(2).mul(other.weighing_at_most(2)))

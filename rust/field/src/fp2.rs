@@ -111,6 +111,11 @@ impl<F: PrimeField, const K: u32> Field for Fp2<F, K> {
     }
 
     #[inline(always)]
+    fn reduce_inline(&self) -> Self {
+        Self([self.0[0].reduce_inline(), self.0[1].reduce_inline()])
+    }
+
+    #[inline(always)]
     fn mul(&self, other: &Self) -> Self {
         let mut product = Self::zero();
         product.set_product(self, other);

@@ -1,6 +1,6 @@
 //! Square roots in a prime field, by the method of Tonelli and Shanks.
 
-use crate::{Integer, LaneMask, PrimeField};
+use crate::{Integer, LaneMask, PrimeField, factor::raise_all};
 
 /// What the method needs of a field, where `p - 1` is `2^s` times an odd `t`.
 pub struct SquareRoots<F> {
@@ -17,7 +17,7 @@ impl<F: PrimeField> Default for SquareRoots<F> {
         if two_adicity == 1 {
             return Self { two_adicity, unity: -F::one() };
         }
-        let mut powers = (2..).map(|small| power(&F::from_u64(small), &F::MODULUS.shr(two_adicity)));
+        let mut powers = (2..).map(|small| power(F::from_u64(small), &F::MODULUS.shr(two_adicity)));
         let unity = powers.find(|power| not_one(&squared(power, two_adicity - 1)) != 0);
         Self { two_adicity, unity: unity.expect("half of the elements are no squares") }
     }
@@ -25,11 +25,26 @@ impl<F: PrimeField> Default for SquareRoots<F> {
 
 impl<F: PrimeField> SquareRoots<F> {
     /// A root of each lane that has one, and those lanes. Accepts weight 1. Its time depends on the values.
-    #[inline(never)]
     pub fn of(&self, value: &F) -> (F, LaneMask) {
+        self.finish(value, &power(*value, &self.exponent()))
+    }
+
+    /// The same for several packs, which takes less time for each. A lane with no root gets any value.
+    pub fn of_all(&self, values: &[F]) -> Vec<F> {
+        let mut roots = values.to_vec();
+        raise_all(&mut roots, &self.exponent());
+        roots.iter_mut().zip(values).for_each(|(root, value)| *root = self.finish(value, root).0);
+        roots
+    }
+
+    fn exponent(&self) -> F::Int {
+        F::MODULUS.shr(self.two_adicity + 1)
+    }
+
+    #[inline(never)]
+    fn finish(&self, value: &F, start: &F) -> (F, LaneMask) {
         // Throughout, root² = value · excess. `unity` has order 2^bound, and where there is a root, `excess` has less.
-        let start = power(value, &F::MODULUS.shr(self.two_adicity + 1));
-        let mut root = start * value;
+        let mut root = *start * value;
         let (mut excess, mut unity, mut bound) = (root * start, self.unity, self.two_adicity);
         let mut settled = value.is_zero();
         let mut squares = F::ALL;
@@ -64,20 +79,8 @@ fn squared<F: PrimeField>(value: &F, times: u32) -> F {
     (0..times).fold(*value, |power, _| power.square())
 }
 
-/// A long power, by sliding windows of five bits.
-#[inline(never)]
-fn power<F: PrimeField>(base: &F, exponent: &F::Int) -> F {
-    let (mut odd_powers, square) = ([*base; 16], base.square());
-    (1..16).for_each(|i| odd_powers[i] = odd_powers[i - 1] * square);
-    let (mut power, mut end) = (F::one(), exponent.bit_length());
-    while end > 0 {
-        let width = if exponent.bits(end - 1, 1) == 1 { end.min(5) } else { 1 };
-        let digit = exponent.bits(end - width, width) as usize;
-        let zeros = digit.trailing_zeros().min(width - 1);
-        (power, end) = (squared(&power, width - zeros), end - width + zeros);
-        if digit != 0 {
-            power = power * odd_powers[digit >> zeros >> 1];
-        }
-    }
-    power
+fn power<F: PrimeField>(base: F, exponent: &F::Int) -> F {
+    let mut power = [base];
+    raise_all(&mut power, exponent);
+    power[0]
 }

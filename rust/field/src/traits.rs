@@ -49,6 +49,8 @@ pub trait Field: Operators + Copy + Send + Sync + 'static {
     fn conjugate(&self) -> Self;
     /// The same elements, with weight 1.
     fn reduce(&self) -> Self;
+    /// The same without a call, for hot loops. Each use adds to the download.
+    fn reduce_inline(&self) -> Self;
     /// `self * other`, where both stay in place: the operator may copy a pack that lies on the heap. Accepts weight 2.
     fn mul(&self, other: &Self) -> Self;
     /// `self²`. Accepts weight 1.
@@ -73,11 +75,13 @@ pub trait Field: Operators + Copy + Send + Sync + 'static {
     /// Zero, in every lane.
     #[inline(always)]
     fn zero() -> Self {
-        Self::splat(&Self::STORED_ZERO)
+        let zero = Self::STORED_ZERO;
+        Self::gather(|_| &zero)
     }
 
     /// One element in every lane.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn splat(element: &Self::Stored) -> Self {
         Self::gather(|_| element)
     }
@@ -91,14 +95,16 @@ pub trait Field: Operators + Copy + Send + Sync + 'static {
     }
 
     /// Packs the first elements of a slice that is not empty. If it is short, its last element fills the rest.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn load(elements: &[Self::Stored]) -> Self {
         Self::gather(|lane| elements.in_lane(lane))
     }
 
     /// The reverse of [`load`](Self::load). Lanes past the end of a short slice must repeat the last that fits, as
     /// they do in anything computed from loads of the same length.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn store(&self, elements: &mut [Self::Stored]) {
         self.scatter(elements, |to, lane| to.in_lane_mut(lane));
     }

@@ -161,9 +161,9 @@ fn inverse_levels<F: PrimeField>(tile: &mut [F], twiddles: &[F], from_one: bool)
             let (upper, lower) = block.split_at_mut(rows);
             for (row, ((a, b), twiddle)) in upper.iter_mut().zip(lower).zip(&twiddles[rows..]).enumerate() {
                 let difference = *b - *a;
-                *a = (*a + *b).reduce();
+                *a = (*a + *b).reduce_inline();
                 if from_one && row == 0 {
-                    *b = (-difference).reduce();
+                    *b = (-difference).reduce_inline();
                 } else {
                     b.set_product(&difference, twiddle);
                 }
@@ -184,12 +184,12 @@ fn forward_levels<F: PrimeField>(tile: &mut [F], twiddles: &[F]) {
                 turned.set_product(b, twiddle);
                 // Each level leaves weight 2, so `a` is reduced before it is used again; but the last must leave 1.
                 if level + 1 == levels {
-                    *b = (*a - turned).reduce();
-                    *a = (*a + turned).reduce();
+                    *b = (*a - turned).reduce_inline();
+                    *a = (*a + turned).reduce_inline();
                 } else if level == 0 {
                     (*a, *b) = a.butterfly(&turned);
                 } else {
-                    (*a, *b) = a.reduce().butterfly(&turned);
+                    (*a, *b) = a.reduce_inline().butterfly(&turned);
                 }
             }
         }

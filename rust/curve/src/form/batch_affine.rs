@@ -164,7 +164,7 @@ fn rise_of_tangents<C: Curve>(points: &[Affine<C>], pack: &[Pair], same_x: LaneM
 fn write_xs<C: Curve>(points: &mut [Affine<C>], pairs: &[Pair], tile: &mut [C::Base]) {
     for (pack, value) in pairs.chunks_exact(C::Base::WIDTH).zip(tile) {
         let x1 = xs(points, pack, 0);
-        let x3 = (*value - x1 - xs(points, pack, 1)).reduce();
+        let x3 = (*value - x1 - xs(points, pack, 1)).reduce_inline();
         *value = x1 - x3;
         x3.scatter(points, |points, lane| &mut points[pack[lane][0] as usize].x);
     }
@@ -174,7 +174,7 @@ fn write_xs<C: Curve>(points: &mut [Affine<C>], pairs: &[Pair], tile: &mut [C::B
 #[inline(never)]
 fn write_ys<C: Curve>(points: &mut [Affine<C>], pairs: &[Pair], tile: &[C::Base]) {
     for (pack, product) in pairs.chunks_exact(C::Base::WIDTH).zip(tile) {
-        let y3 = (*product - ys(points, pack, 0)).reduce();
+        let y3 = (*product - ys(points, pack, 0)).reduce_inline();
         y3.scatter(points, |points, lane| &mut points[pack[lane][0] as usize].y);
     }
 }

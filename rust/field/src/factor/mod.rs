@@ -1,7 +1,9 @@
 //! Rows of packs, in a form that only multiplies. A long chain of products pays for the way there and back.
 
+mod powers;
 mod quotients;
 
+pub use powers::raise_all;
 pub use quotients::{Quotients, quotients, quotients_bytes};
 
 use crate::{PrimeField, fp2};
@@ -29,11 +31,11 @@ pub trait Factor<F: PrimeField>: Copy + Send + Sync + 'static {
     fn write(&self, pack: &mut F);
     /// `a·b`.
     fn products(a: &[Self], b: &[Self], products: &mut [Self]);
-    /// `a²`, where `a` is a product.
+    /// `a²`. Where `a` was set, it must have had weight 1.
     fn squares(a: &[Self], squares: &mut [Self]);
     /// `a·b` in an extension.
     fn quadratic_products(k: u32, a: [&[Self]; 2], b: [&[Self]; 2], products: [&mut [Self]; 2]);
-    /// `a²` in an extension, where `a` is a product.
+    /// `a²` in an extension, likewise.
     fn quadratic_squares(k: u32, a: [&[Self]; 2], squares: [&mut [Self]; 2]);
     /// `a₀² + k·a₁²`.
     fn norms(k: u32, a: [&[Self]; 2], norms: &mut [Self]);
@@ -41,12 +43,24 @@ pub trait Factor<F: PrimeField>: Copy + Send + Sync + 'static {
     /// `σ / self`, where no lane is zero.
     #[inline(never)]
     fn take_inverse(&mut self) {
-        let (mut value, mut inverse_scale) = (F::one(), F::one());
+        let (mut value, inverse_scale) = (F::zero(), inverse_scale::<F, Self>());
         self.write(&mut value);
-        self.set(&inverse_scale);
-        self.write(&mut inverse_scale);
         self.set(&(value.invert() * inverse_scale * inverse_scale));
     }
+}
+
+/// `1 / σ`, with weight 2.
+#[inline(never)]
+fn inverse_scale<F: PrimeField, X: Factor<F>>() -> F {
+    let (mut factor, mut pack) = (X::blank(), F::one());
+    factor.set(&pack);
+    factor.write(&mut pack);
+    pack
+}
+
+#[inline(never)]
+fn blanks<F: PrimeField, X: Factor<F>>(length: usize) -> Vec<X> {
+    [X::blank()].repeat(length)
 }
 
 impl<F: PrimeField> Factor<F> for F {

@@ -2,7 +2,7 @@
 
 use std::{marker::PhantomData, ops::Range};
 
-use super::Factor;
+use super::{Factor, blanks};
 use crate::{Field, PrimeField};
 
 /// The trick runs this many chains side by side, so that no product waits for the one before.
@@ -84,11 +84,6 @@ impl<F: Field, X: Factor<F::Prime>> Row<F, X> {
         let products = self.parts_mut(a[0].len());
         if F::DEGREE == 1 { X::products(a[0], b[0], products[0]) } else { X::quadratic_products(F::K, a, b, products) }
     }
-}
-
-#[inline(never)]
-fn blanks<F: PrimeField, X: Factor<F>>(length: usize) -> Vec<X> {
-    [X::blank()].repeat(length)
 }
 
 impl<F: Field, X: Factor<F::Prime>> InForm<F, X> {

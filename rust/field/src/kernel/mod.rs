@@ -103,6 +103,11 @@ pub trait Kernel: Copy + Send + Sync + 'static {
     }
 
     #[inline(always)]
+    fn reduce_inline(&self) -> Self {
+        self.reduce()
+    }
+
+    #[inline(always)]
     fn set_product(&mut self, a: &Self, b: &Self) {
         *self = a.mul(b);
     }

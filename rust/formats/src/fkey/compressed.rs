@@ -15,6 +15,8 @@ use crate::{
 /// Whether `y₀` is odd, and in G2 whether `n` is.
 const ODD: u8 = 0x80;
 const ODD_NORM: u8 = 0x40;
+/// The points whose roots are taken together.
+const GROUP: usize = 32;
 
 #[inline(never)]
 fn odd_lanes<F: PrimeField>(value: &F) -> LaneMask {
@@ -23,11 +25,15 @@ fn odd_lanes<F: PrimeField>(value: &F) -> LaneMask {
     lanes
 }
 
-/// The square root that is odd in these lanes. Where there is none, the check of the curve fails.
+/// The square roots that are odd in the lanes whose flags have this bit. Where there is none, the check of the curve fails.
 #[inline(never)]
-fn root<F: PrimeField>(roots: &SquareRoots<F>, square: &F, odd: LaneMask) -> F {
-    let (root, _) = roots.of(&square.reduce());
-    F::select(odd_lanes(&root) ^ odd, &-root, &root).reduce()
+fn signed_roots<F: PrimeField>(roots: &SquareRoots<F>, squares: &[F], flags: &[u8], bit: u8) -> Vec<F> {
+    let mut found = roots.of_all(squares);
+    for (root, flags) in found.iter_mut().zip(flags.chunks(F::WIDTH)) {
+        let odd: LaneMask = (0..F::WIDTH).map(|lane| LaneMask::from(flags.in_lane(lane) & bit != 0) << lane).sum();
+        *root = F::select(odd_lanes(root) ^ odd, &-*root, root);
+    }
+    found
 }
 
 pub(super) fn format<G: Curve>() -> PointFormat<G> {
@@ -44,33 +50,40 @@ fn decode<G: Curve>(
     bytes: &[u8],
 ) -> Result<Bases<Affine<G>>, Fault> {
     let (size, width, b) = (point_size::<G>() / 2, G::Base::WIDTH, G::b());
-    let (mut bases, mut stored) = (Bases::with_capacity(bytes.len() / size), Vec::with_capacity(width * size));
-    for (pack, first) in bytes.chunks(width * size).zip((0..).step_by(width)) {
-        let flags: Vec<_> = pack.chunks(size).map(|record| record[size - 1]).collect();
-        let lanes_with =
-            |flag: u8| (0..width).map(|lane| LaneMask::from(flags.in_lane(lane) & flag != 0) << lane).sum();
-        pack.clone_into(&mut stored);
+    let mut bases = Bases::with_capacity(bytes.len() / size);
+    for (records, first) in bytes.chunks(GROUP * size).zip((0..).step_by(GROUP)) {
+        let (mut stored, flags): (_, Vec<_>) = (records.to_vec(), records.chunks(size).map(|record| record[size - 1]).collect());
         stored.chunks_mut(size).for_each(|record| record[size - 1] &= !(ODD | ODD_NORM));
         if let Some(index) = stored.chunks(size).position(|record| !Codec::<G>::in_range(record)) {
             return Err((first + index, OUT_OF_RANGE));
         }
 
-        let x = codec.coordinate(&|lane| &stored[flags.index_of_lane(lane) * size..], 0);
-        let square = (G::plus_a_times(x.square(), G::Base::one) * x + b).reduce();
-        let y = if G::Base::DEGREE == 1 {
-            G::Base::from_parts(|_| root(roots, square.part(0), lanes_with(ODD)))
-        } else {
-            let norm = root(roots, &square.norm(), lanes_with(ODD_NORM));
-            let real = root(roots, &((norm + square.part(0)) * half), lanes_with(ODD));
-            let mut inverse = [real];
-            Prime::<G>::invert_all(&mut inverse);
-            G::Base::from_parts(|part| if part == 0 { real } else { *square.part(1) * half * inverse[0] })
-        };
-        let on_curve = Affine::<G>::on_curve(&x, &y, &b);
-        if on_curve != G::Base::ALL {
-            return Err((first + on_curve.trailing_ones() as usize, OFF_CURVE));
+        let (mut xs, mut squares, mut norms) = (Vec::new(), Vec::new(), Vec::new());
+        for (pack, flags) in stored.chunks(width * size).zip(flags.chunks(width)) {
+            let x = codec.coordinate(&|lane| &pack[flags.index_of_lane(lane) * size..], 0);
+            let square = (G::plus_a_times(x.square(), G::Base::one) * x + b).reduce();
+            xs.push(x);
+            squares.push(square);
+            norms.push(square.norm());
         }
-        (0..flags.len()).for_each(|lane| bases.push(first + lane, &Affine { x: x.lane(lane), y: y.lane(lane) }));
+        let mut reals = signed_roots(roots, &norms, &flags, if G::Base::DEGREE == 1 { ODD } else { ODD_NORM });
+        let mut inverses = Vec::new();
+        if G::Base::DEGREE > 1 {
+            reals.iter_mut().zip(&squares).for_each(|(norm, square)| *norm = (*norm + square.part(0)) * half);
+            reals = signed_roots(roots, &reals, &flags, ODD);
+            inverses.clone_from(&reals);
+            Prime::<G>::invert_all(&mut inverses);
+        }
+
+        for (pack, (x, flags)) in xs.iter().zip(flags.chunks(width)).enumerate() {
+            let part = |part| if part == 0 { reals[pack] } else { *squares[pack].part(1) * half * inverses[pack] };
+            let (y, first) = (G::Base::from_parts(part), first + pack * width);
+            let on_curve = Affine::<G>::on_curve(x, &y, &b);
+            if on_curve != G::Base::ALL {
+                return Err((first + on_curve.trailing_ones() as usize, OFF_CURVE));
+            }
+            (0..flags.len()).for_each(|lane| bases.push(first + lane, &Affine { x: x.lane(lane), y: y.lane(lane) }));
+        }
     }
     Ok(bases)
 }

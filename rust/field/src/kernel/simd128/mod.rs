@@ -185,6 +185,11 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Lanes<M, W, 
         transpose::integers_of(&halves)
     }
 
+    #[inline(never)]
+    fn write_reduced(&self, result: &mut Self) {
+        *result = self.reduce_inline();
+    }
+
     #[cold]
     #[inline(never)]
     fn is_zero_exactly(&self) -> LaneMask {
@@ -272,10 +277,15 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Kernel for L
         from_limbs!(i => i32x4_neg(self.0[i]))
     }
 
+    #[inline(always)]
+    fn reduce(&self) -> Self {
+        called!(Self::write_reduced(self))
+    }
+
     /// Takes away the nearest multiple of `p`, and carries. The top limb gives the quotient within 0.03, so the
     /// result is below `0.6p`; the quotient is at most 2, so a limb stays below `(4 + 2 + 1)·H` and a carry.
     #[inline(always)]
-    fn reduce(&self) -> Self {
+    fn reduce_inline(&self) -> Self {
         self.debug_assert_weight(4);
         let constants = Self::constants();
         let (half, mask, [reciprocal, rounding]) =
