@@ -105,7 +105,8 @@ impl<F: PrimeField, const K: u32> Field for Fp2<F, K> {
         Self([self.0[0], -self.0[1]])
     }
 
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn reduce(&self) -> Self {
         Self([self.0[0].reduce(), self.0[1].reduce()])
     }
@@ -115,14 +116,16 @@ impl<F: PrimeField, const K: u32> Field for Fp2<F, K> {
         Self([self.0[0].reduce_inline(), self.0[1].reduce_inline()])
     }
 
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn mul(&self, other: &Self) -> Self {
         let mut product = Self::zero();
         product.set_product(self, other);
         product.copied()
     }
 
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn square(&self) -> Self {
         let mut square = Self::zero();
         square.set_square(self);

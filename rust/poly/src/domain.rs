@@ -1,9 +1,9 @@
 //! A subgroup of the roots of unity, its odd coset, and the transforms between them and coefficients.
 
-use frumious_field::{Integer, PrimeField};
+use frumious_field::{Integer, PrimeField, factor::squared_scale};
 use frumious_work::Work;
 
-use crate::{Along, Area, Transform, fill_powers, pass};
+use crate::{Along, Area, Transform, fill_scaled_powers, pass};
 
 /// Roots of this order and below have a table of their own, which stays in cache.
 const COMPACT_LOG_ORDER: u32 = 12;
@@ -19,10 +19,13 @@ pub enum On {
 
 /// The `n` powers of a root of unity `ω`, where `n` is a power of two; and their coset by `√ω`.
 pub struct Domain<F: PrimeField> {
-    /// The first `n` powers of `√ω`. The other `n` are their negatives.
+    /// The first `n` powers of `√ω`. The other `n` are their negatives. They are divided by the `σ²` that a
+    /// transform [reads](frumious_field::factor::Factor::read) them with.
     powers: Vec<F::Stored>,
     /// Evenly spaced entries of `powers`.
     compact: Vec<F::Stored>,
+    /// `σ²`, if it may differ from 1.
+    scale: Option<F::Stored>,
 }
 
 impl<F: PrimeField> Domain<F> {
@@ -40,11 +43,11 @@ impl<F: PrimeField> Domain<F> {
     /// The domain of `size` elements. `size` is a power of two, and below `2^`[`two_adicity`](Self::two_adicity).
     pub async fn new(size: usize, non_residue: u64, work: Work<'_>) -> Self {
         assert!(size.is_power_of_two());
-        let root = Self::root_of_unity(size.ilog2() + 1, non_residue);
+        let (root, scale) = (Self::root_of_unity(size.ilog2() + 1, non_residue), squared_scale::<F>());
         let mut powers = vec![F::STORED_ZERO; size];
-        fill_powers(&mut powers, &root, work).await;
+        fill_scaled_powers(&mut powers, &scale.invert(), &root, work).await;
         let compact = powers.iter().step_by((size >> (COMPACT_LOG_ORDER - 1)).max(1)).copied().collect();
-        Self { powers, compact }
+        Self { powers, compact, scale: F::fuses().then(|| scale.lane(0)) }
     }
 
     /// The number of elements.
@@ -57,10 +60,12 @@ impl<F: PrimeField> Domain<F> {
     pub fn elements(&self, first: usize) -> F {
         let size = self.size();
         let pack = F::gather(|lane| &self.powers[(2 * (first + lane)) & (size - 1)]);
+        let pack = self.scale.as_ref().map_or(pack, |scale| pack * F::splat(scale));
         if 2 * first < size { pack } else { -pack }
     }
 
-    /// A table whose entry `j << shift` is power `j` of the root of order `2^log_order`, for `j` below half of that.
+    /// A table whose entry `j << shift` is power `j` of the root of order `2^log_order`, over `σ²`, for `j` below
+    /// half of that.
     pub(crate) fn roots(&self, log_order: u32) -> (&[F::Stored], u32) {
         let table = if log_order <= COMPACT_LOG_ORDER { &self.compact } else { &self.powers };
         (table, table.len().ilog2() + 1 - log_order)

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod domain;
 mod grid;
+mod levels;
 mod pass;
 
 pub use arithmetic::{divide, evaluate_at, fill_packs, running_product, sum_of_lanes};
@@ -35,7 +36,11 @@ pub fn bit_reversed(index: usize, size: usize) -> usize {
 
 /// Fills `output` with the powers of `ratio`, which is the same in every lane.
 pub async fn fill_powers<F: Field>(output: &mut [F::Stored], ratio: &F, work: Work<'_>) {
-    for_chunks(output, work, &|start, chunk| fill_from(chunk, &ratio.pow(&Uint([start as u64])), ratio)).await;
+    fill_scaled_powers(output, &F::one(), ratio, work).await;
+}
+
+async fn fill_scaled_powers<F: Field>(output: &mut [F::Stored], first: &F, ratio: &F, work: Work<'_>) {
+    for_chunks(output, work, &|start, chunk| fill_from(chunk, &(ratio.pow(&Uint([start as u64])) * first), ratio)).await;
 }
 
 fn fill_from<F: Field>(output: &mut [F::Stored], first: &F, ratio: &F) {

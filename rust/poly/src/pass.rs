@@ -9,7 +9,7 @@ use std::ops::Range;
 use frumious_field::PrimeField;
 use frumious_work::Work;
 
-use crate::{Area, Domain, On};
+use crate::{Area, Domain, On, levels::levels};
 
 /// The most levels in one pass.
 pub(crate) const MAX_DEPTH: u32 = 6;
@@ -100,7 +100,7 @@ impl Pass {
     fn run<F: PrimeField>(self, domain: &Domain<F>, Columns { slices, first }: &mut Columns<F::Stored>) {
         let (is_blocks, stride_mask) = (slices.len() == 1, (1 << self.low) - 1);
         let count = (slices.len() * slices[0].len()) >> self.depth;
-        let (mut tile, mut twiddles) = ([F::zero()].repeat(1 << self.depth), [F::zero()].repeat(1 << self.depth));
+        let (mut tile, mut levels) = ([F::zero()].repeat(1 << self.depth), levels::<F>(self.depth));
         let (mut places, mut offsets) = (vec![0; F::WIDTH], vec![0; F::WIDTH]);
         let (places, offsets) = (&mut places[..F::WIDTH], &mut offsets[..F::WIDTH]);
         let row_start = |row: usize| if is_blocks { (0, row << self.low) } else { (row, 0) };
@@ -113,7 +113,8 @@ impl Pass {
             }
             // In the lowest pass all columns have the same twiddle factors.
             if start == 0 || self.low > 0 {
-                self.gather_twiddles(domain, offsets, &mut twiddles);
+                self.gather_twiddles(domain, offsets, &mut tile);
+                levels.set_twiddles(&tile);
             }
             for (row, pack) in tile.iter_mut().enumerate() {
                 let (slice, start) = row_start(row);
@@ -121,9 +122,9 @@ impl Pass {
                 *pack = F::gather(|lane| &row[places[lane]]);
             }
             if self.transform.inverse {
-                inverse_levels(&mut tile, &twiddles, self.low == 0 && self.transform.on == On::Domain);
+                levels.inverse(&mut tile, self.low == 0 && self.transform.on == On::Domain);
             } else {
-                forward_levels(&mut tile, &twiddles);
+                levels.forward(&mut tile);
             }
             for (row, pack) in tile.iter().enumerate() {
                 let (slice, start) = row_start(row);
@@ -146,51 +147,6 @@ impl Pass {
                     // The table ends just before -1, so reading it backwards gives -1/t.
                     roots.get(if self.transform.inverse { roots.len() - index } else { index }).unwrap_or(&minus_one)
                 });
-            }
-        }
-    }
-}
-
-/// `(a, b) → (a + b, (a - b)/t)`. With `from_one`, the first factor of each level is 1.
-#[inline(never)]
-fn inverse_levels<F: PrimeField>(tile: &mut [F], twiddles: &[F], from_one: bool) {
-    let mut rows = tile.len();
-    while rows > 1 {
-        rows /= 2;
-        for block in tile.chunks_exact_mut(2 * rows) {
-            let (upper, lower) = block.split_at_mut(rows);
-            for (row, ((a, b), twiddle)) in upper.iter_mut().zip(lower).zip(&twiddles[rows..]).enumerate() {
-                let difference = *b - *a;
-                *a = (*a + *b).reduce_inline();
-                if from_one && row == 0 {
-                    *b = (-difference).reduce_inline();
-                } else {
-                    b.set_product(&difference, twiddle);
-                }
-            }
-        }
-    }
-}
-
-/// `(a, b) → (a + b·t, a - b·t)`.
-#[inline(never)]
-fn forward_levels<F: PrimeField>(tile: &mut [F], twiddles: &[F]) {
-    let (levels, mut turned) = (tile.len().ilog2(), F::zero());
-    for level in 0..levels {
-        let rows = 1 << level;
-        for block in tile.chunks_exact_mut(2 * rows) {
-            let (upper, lower) = block.split_at_mut(rows);
-            for ((a, b), twiddle) in upper.iter_mut().zip(lower).zip(&twiddles[rows..]) {
-                turned.set_product(b, twiddle);
-                // Each level leaves weight 2, so `a` is reduced before it is used again; but the last must leave 1.
-                if level + 1 == levels {
-                    *b = (*a - turned).reduce_inline();
-                    *a = (*a + turned).reduce_inline();
-                } else if level == 0 {
-                    (*a, *b) = a.butterfly(&turned);
-                } else {
-                    (*a, *b) = a.reduce_inline().butterfly(&turned);
-                }
             }
         }
     }

@@ -48,13 +48,13 @@ impl<F: Field> Element<F> {
     /// `self + first + second`.
     #[inline(never)]
     pub fn plus_both(&self, first: &Self, second: &Self) -> Self {
-        Self((self.0 + first.0 + second.0).reduce())
+        Self((self.0 + first.0 + second.0).reduce_inline())
     }
 
     /// `self - first - second`.
     #[inline(never)]
     pub fn minus_both(&self, first: &Self, second: &Self) -> Self {
-        Self((self.0 - first.0 - second.0).reduce())
+        Self((self.0 - first.0 - second.0).reduce_inline())
     }
 
     /// A small multiple.
@@ -89,7 +89,7 @@ impl<F: Field> Add for &Element<F> {
 
     #[inline(never)]
     fn add(self, other: Self) -> Element<F> {
-        Element((self.0 + other.0).reduce())
+        Element((self.0 + other.0).reduce_inline())
     }
 }
 
@@ -98,7 +98,7 @@ impl<F: Field> Sub for &Element<F> {
 
     #[inline(never)]
     fn sub(self, other: Self) -> Element<F> {
-        Element((self.0 - other.0).reduce())
+        Element((self.0 - other.0).reduce_inline())
     }
 }
 

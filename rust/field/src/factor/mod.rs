@@ -1,4 +1,4 @@
-//! Rows of packs, in a form that only multiplies. A long chain of products pays for the way there and back.
+//! Rows of packs, in the form that multiplies fastest. A long chain of products pays for the way there and back.
 
 mod powers;
 mod quotients;
@@ -6,7 +6,7 @@ mod quotients;
 pub use powers::raise_all;
 pub use quotients::{Quotients, quotients, quotients_bytes};
 
-use crate::{PrimeField, fp2};
+use crate::{Field, PrimeField, fp2};
 
 /// Stands for a pack of `F`, as that pack itself does. The other such form is [`PrimeField::Fused`].
 ///
@@ -22,6 +22,8 @@ use crate::{PrimeField, fp2};
 pub trait Factor<F: PrimeField>: Copy + Send + Sync + 'static {
     /// The greatest `k` of an extension.
     const MOST_K: u32;
+    /// `σ`.
+    const SCALE: u64;
 
     /// Something to fill memory with.
     fn blank() -> Self;
@@ -29,7 +31,14 @@ pub trait Factor<F: PrimeField>: Copy + Send + Sync + 'static {
     fn set(&mut self, pack: &F);
     /// The way back. It may give weight 2.
     fn write(&self, pack: &mut F);
-    /// `a·b`.
+    /// The reverse of [`write`](Self::write), which multiplies by `σ²`. Accepts weight 1.
+    fn read(&mut self, pack: &F);
+    /// `(a + b, a - b)`, of two packs that were read, reduced or are products. Each may only be reduced, or be the
+    /// first factor of a product with one that was read.
+    fn butterfly(a: &Self, b: &Self, results: [&mut Self; 2]);
+    /// Each of a butterfly's results, made fit for any use.
+    fn reduce_all(sums: &[Self], reduced: &mut [Self]);
+    /// `a·b`. Where `b` is shorter, by a power of two, each of its packs serves as many neighbours in `a`.
     fn products(a: &[Self], b: &[Self], products: &mut [Self]);
     /// `a²`. Where `a` was set, it must have had weight 1.
     fn squares(a: &[Self], squares: &mut [Self]);
@@ -40,6 +49,13 @@ pub trait Factor<F: PrimeField>: Copy + Send + Sync + 'static {
     /// `a₀² + k·a₁²`.
     fn norms(k: u32, a: [&[Self]; 2], norms: &mut [Self]);
 
+    /// [`write`](Self::write), with weight 1.
+    #[inline(always)]
+    fn write_reduced(&self, pack: &mut F) {
+        self.write(pack);
+        *pack = pack.reduce_inline();
+    }
+
     /// `σ / self`, where no lane is zero.
     #[inline(never)]
     fn take_inverse(&mut self) {
@@ -47,6 +63,17 @@ pub trait Factor<F: PrimeField>: Copy + Send + Sync + 'static {
         self.write(&mut value);
         self.set(&(value.invert() * inverse_scale * inverse_scale));
     }
+}
+
+/// Each pack of `b` serves `2^this` of `a`.
+#[inline(always)]
+pub(crate) fn log_of_run<X>(a: &[X], b: &[X]) -> u32 {
+    b.len().leading_zeros() - a.len().leading_zeros()
+}
+
+/// `σ²` for the form that this host uses.
+pub fn squared_scale<F: PrimeField>() -> F {
+    F::from_u64(if F::fuses() { F::Fused::SCALE.pow(2) } else { 1 })
 }
 
 /// `1 / σ`, with weight 2.
@@ -58,13 +85,15 @@ fn inverse_scale<F: PrimeField, X: Factor<F>>() -> F {
     pack
 }
 
+/// A row to write to.
 #[inline(never)]
-fn blanks<F: PrimeField, X: Factor<F>>(length: usize) -> Vec<X> {
+pub fn blanks<F: PrimeField, X: Factor<F>>(length: usize) -> Vec<X> {
     [X::blank()].repeat(length)
 }
 
 impl<F: PrimeField> Factor<F> for F {
     const MOST_K: u32 = u32::MAX;
+    const SCALE: u64 = 1;
 
     #[inline(always)]
     fn blank() -> Self {
@@ -81,9 +110,30 @@ impl<F: PrimeField> Factor<F> for F {
         pack.set(self);
     }
 
+    #[inline(always)]
+    fn read(&mut self, pack: &Self) {
+        self.set(pack);
+    }
+
+    #[inline(always)]
+    fn write_reduced(&self, pack: &mut Self) {
+        pack.set(self);
+    }
+
+    #[inline(always)]
+    fn butterfly(a: &Self, b: &Self, [sum, difference]: [&mut Self; 2]) {
+        (*sum, *difference) = Field::butterfly(a, b);
+    }
+
+    #[inline(never)]
+    fn reduce_all(sums: &[Self], reduced: &mut [Self]) {
+        reduced.iter_mut().zip(sums).for_each(|(reduced, sum)| *reduced = sum.reduce_inline());
+    }
+
     #[inline(never)]
     fn products(a: &[Self], b: &[Self], products: &mut [Self]) {
-        products.iter_mut().zip(a).zip(b).for_each(|((product, a), b)| product.set_product(a, b));
+        let shift = log_of_run(a, b);
+        products.iter_mut().zip(a).enumerate().for_each(|(i, (product, a))| product.set_product(a, &b[i >> shift]));
     }
 
     #[inline(never)]

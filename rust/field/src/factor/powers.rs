@@ -45,10 +45,7 @@ fn raise_in<F: PrimeField, X: Factor<F>>(packs: &mut [F], exponent: &F::Int) {
     set_all(scale, |_| F::one());
     X::products(power, scale, next);
     X::products(next, scale, power);
-    for (power, pack) in power.iter().zip(packs) {
-        power.write(pack);
-        *pack = pack.reduce();
-    }
+    power.iter().zip(packs).for_each(|(power, pack)| power.write_reduced(pack));
 }
 
 #[inline(always)]

@@ -98,13 +98,13 @@ macro_rules! each_term {
     };
 }
 
-const fn splat(value: f64) -> v128 {
+pub(super) const fn splat(value: f64) -> v128 {
     f64x2(value, value)
 }
 
 impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W, N, L> {
     const FOLDED: usize = L.saturating_sub(2);
-    const RADIX: f64 = (1u64 << Self::BITS) as f64;
+    pub(super) const RADIX: f64 = (1u64 << Self::BITS) as f64;
 
     const CONSTANTS: Constants<L> = {
         let (mut folds, mut power, mut halvings) = ([[splat(0.0); L]; L], Uint::from_hex("1"), 0);
@@ -129,7 +129,7 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
         }
     };
 
-    const fn centred(value: &Uint<W>) -> [v128; L] {
+    pub(super) const fn centred(value: &Uint<W>) -> [v128; L] {
         let (mut limbs, mut carry, mut i) = ([splat(0.0); L], 0, 0);
         while i < L {
             let limb = value.bits(Self::BITS * i as u32, Self::BITS) as i64 + carry;
@@ -182,37 +182,22 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
     }
 
     #[inline(always)]
-    fn halves(packs: &[Self]) -> &[[v128; L]] {
+    pub(super) fn halves(packs: &[Self]) -> &[[v128; L]] {
         // SAFETY: a pack is transparently two halves.
         unsafe { slice::from_raw_parts(packs.as_ptr().cast(), 2 * packs.len()) }
     }
 
     #[inline(always)]
-    fn halves_mut(packs: &mut [Self]) -> &mut [[v128; L]] {
+    pub(super) fn halves_mut(packs: &mut [Self]) -> &mut [[v128; L]] {
         // SAFETY: a pack is transparently two halves.
         unsafe { slice::from_raw_parts_mut(packs.as_mut_ptr().cast(), 2 * packs.len()) }
     }
 
-    /// `j·a + k·b`, not carried.
-    #[inline(always)]
-    pub(super) fn combine<'a>([(j, a), (k, b)]: [(f64, &[Self]); 2], place: &'a mut [MaybeUninit<Self>]) -> &'a [Self] {
-        let (place, b, j, k) = (&mut place[..a.len()], &b[..a.len()], f64x2_splat(j), f64x2_splat(k));
-        for ((sum, a), b) in place.iter_mut().zip(a).zip(b) {
-            unrolled!(i < 2 * L => {
-                let limb = f64x2_relaxed_madd(read(&a.0[i / L][i % L]), j, f64x2_mul(read(&b.0[i / L][i % L]), k));
-                // SAFETY: a pack is `2L` vectors.
-                unsafe { sum.as_mut_ptr().cast::<v128>().add(i).write_volatile(limb) };
-            });
-        }
-        // SAFETY: every limb has been written.
-        unsafe { place.assume_init_ref() }
-    }
-
-    /// `addends + a·b`. One addend serves for all.
+    /// `addends + a·b`. One addend serves for all, and a pack of `b` for `2^shift`.
     #[inline(never)]
     pub(super) fn add_products<'a>(
         a: &[Self],
-        b: &[Self],
+        b: (&[Self], u32),
         addends: &[Columns<L>],
         place: &'a mut Place<L>,
     ) -> &'a mut [Columns<L>] {
@@ -227,20 +212,28 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
         addends: &[Columns<L>],
         place: &'a mut Place<L>,
     ) -> &'a mut [Columns<L>] {
-        Self::add_terms::<true>(a, a, k, addends, place)
+        Self::add_terms::<true>(a, (a, 0), k, addends, place)
     }
 
     #[inline(always)]
     fn add_terms<'a, const SQUARE: bool>(
         a: &[Self],
-        b: &[Self],
+        (b, shift): (&[Self], u32),
         scale: f64,
         addends: &[Columns<L>],
         place: &'a mut Place<L>,
     ) -> &'a mut [Columns<L>] {
         let (splitter, zero, place) = (Self::constants().splitter(), i64x2_splat(0), &mut place[..2 * a.len()]);
-        for (index, ((place, a), b)) in place.iter_mut().zip(Self::halves(a)).zip(Self::halves(&b[..a.len()])).enumerate() {
-            let addend = addends[index.min(addends.len() - 1)].as_flattened();
+        let (run, addend_step) = (2 << shift, usize::from(addends.len() > 1));
+        assert!(b.len() << shift >= a.len() && addends.len() >= (place.len() * addend_step).max(1));
+        let (mut next_b, mut next_addend, mut left_in_run) = (b.as_ptr(), addends.as_ptr(), run);
+        for (place, a) in place.iter_mut().zip(Self::halves(a)) {
+            // SAFETY: the assertion has counted the steps of both. Indices would cost a tenth of the loop in V8.
+            let (b, addend) = unsafe { (if SQUARE { a } else { &(*next_b).0[left_in_run % 2] }, (*next_addend).as_flattened()) };
+            (next_addend, left_in_run) = (next_addend.wrapping_add(addend_step), left_in_run - 1);
+            if left_in_run == 0 {
+                (next_b, left_in_run) = (next_b.wrapping_add(1), run);
+            }
             let (mut held, mut sums) = ([zero; L], Sums(zero, zero));
             unrolled!(k < 2 * L => {
                 sums.next(&addend[k]);

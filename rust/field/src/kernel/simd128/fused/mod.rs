@@ -19,16 +19,18 @@
 //! | Both set: `0.65p` | `0.66p` | `0.83p` |
 //! | One set, and one of `0.81p` | `0.70p` | `0.90p` |
 //! | Both `0.90p` | `0.81p` | `1.12p` |
+//! | One read: `0.6p`, and a butterfly's result: `1.85p` | `0.92p` | |
 
 mod columns;
 mod convert;
+mod sums;
 
 use core::{hint::black_box, marker::PhantomData, mem::MaybeUninit, ops::Range};
 
 use columns::{Columns, GROUP, Place, place};
 
 use super::{Lanes, arch::*};
-use crate::{Fp, Modulus, count, factor::Factor};
+use crate::{Fp, Modulus, count, factor::{Factor, log_of_run}};
 
 /// What a limb's integer is multiplied by: the last place of the doubles just above 2.
 const UNIT: f64 = 2.0 * f64::EPSILON;
@@ -61,6 +63,7 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
     const BITS: u32 = if Self::LANES_RADIX_BITS > 51 * L as u32 { 51 } else { Self::LANES_RADIX_BITS / L as u32 };
     /// The bits by which the radix falls short of that of [`Lanes`].
     const SHORTFALL: u32 = Self::LANES_RADIX_BITS - Self::BITS * L as u32;
+    const SCALE_BITS: u32 = Self::SHORTFALL / 2;
     /// Whether the bounds hold for this modulus. `1551 / 2^12` is just below `1 / 2.64`.
     pub(super) const EXISTS: bool = L > 2
         && L <= 8
@@ -87,7 +90,7 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
         place: &'a mut Place<L>,
     ) -> &'a mut [Columns<L>] {
         let mut sums = [MaybeUninit::uninit(); GROUP];
-        Self::add_products(Self::combine([(j, a), (k, b)], &mut sums), c, addends, place)
+        Self::add_products(Self::combine([(j, a), (k, b)], &mut sums), (c, 0), addends, place)
     }
 }
 
@@ -96,6 +99,7 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Factor<Fp<La
 {
     /// No product of limbs below exceeds `2k` times that of two carried ones, and `2^(53 - B)` times is exact.
     const MOST_K: u32 = if Self::BITS <= 49 && Self::SHORTFALL == 0 { 8 } else { 1 };
+    const SCALE: u64 = 1 << Self::SCALE_BITS;
 
     #[inline(always)]
     fn blank() -> Self {
@@ -104,7 +108,7 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Factor<Fp<La
 
     #[inline(always)]
     fn set(&mut self, pack: &Fp<Lanes<M, W, N, L>>) {
-        self.widen(pack.weighing_at_most(2));
+        self.widen::<true>(pack.weighing_at_most(2));
     }
 
     #[inline(always)]
@@ -112,13 +116,28 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Factor<Fp<La
         self.narrow(pack.overwritten_with_weight_two());
     }
 
+    #[inline(always)]
+    fn read(&mut self, pack: &Fp<Lanes<M, W, N, L>>) {
+        self.widen::<false>(pack.weighing_at_most(1));
+    }
+
+    #[inline(always)]
+    fn butterfly(a: &Self, b: &Self, results: [&mut Self; 2]) {
+        Self::write_butterfly(a, b, results);
+    }
+
+    #[inline(always)]
+    fn reduce_all(sums: &[Self], reduced: &mut [Self]) {
+        Self::reduce_sums(sums, reduced);
+    }
+
     #[inline(never)]
     fn products(a: &[Self], b: &[Self], products: &mut [Self]) {
         count::add(4 * a.len(), 4 * a.len());
-        let mut place = place();
+        let (mut place, shift) = (place(), log_of_run(a, b));
         for group in groups(a.len()) {
-            let (a, b) = (&a[group.clone()], &b[group.clone()]);
-            Self::reduce(Self::add_products(a, b, Self::start_of_products(1), &mut place), &mut products[group]);
+            let (a, b) = (&a[group.clone()], &b[group.start >> shift..]);
+            Self::reduce(Self::add_products(a, (b, shift), Self::start_of_products(1), &mut place), &mut products[group]);
         }
     }
 
