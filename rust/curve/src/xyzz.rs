@@ -30,11 +30,11 @@ impl<C: Curve> Xyzz<C> {
     /// `2 · self`. Infinity and points of order two give `zz = 0` with no branch.
     #[inline(never)]
     pub fn double(&self) -> Self {
-        let u = self.y.double().reduce();
+        let u = self.y.double().reduce_by_call();
         let v = u.square();
         let (w, s, xx) = (u * v, self.x * v, self.x.square());
-        let m = C::plus_a_times((xx.double() + xx).reduce(), || self.zz.square());
-        let x = (m.square() - s.double()).reduce();
+        let m = C::plus_a_times((xx.double() + xx).reduce_by_call(), || self.zz.square());
+        let x = (m.square() - s.double()).reduce_by_call();
         let y = C::Base::sum_of_products(&m, &(s - x), &w, &-self.y);
         Self { x, y, zz: v * self.zz, zzz: w * self.zzz }
     }
@@ -80,10 +80,10 @@ impl<C: Curve> Xyzz<C> {
     /// It is infinity wherever they have one `x`, or a denominator is zero.
     #[inline(always)]
     fn chord(&self, x: &C::Base, y: &C::Base) -> (Self, LaneMask) {
-        let (p, r) = ((*x - self.x).reduce(), (*y - self.y).reduce());
+        let (p, r) = ((*x - self.x).reduce_by_call(), (*y - self.y).reduce_by_call());
         let pp = p.square();
         let (ppp, q) = (p * pp, self.x * pp);
-        let x3 = ((r.square() - ppp).reduce() - q.double()).reduce();
+        let x3 = ((r.square() - ppp).reduce_by_call() - q.double()).reduce_by_call();
         let y3 = C::Base::sum_of_products(&r, &(q - x3), &ppp, &-self.y);
         (Self { x: x3, y: y3, zz: self.zz * pp, zzz: self.zzz * ppp }, r.is_zero())
     }

@@ -127,8 +127,8 @@ impl<K: Kernel> Field for Fp<K> {
     }
 
     #[inline(always)]
-    fn reduce_inline(&self) -> Self {
-        Self::reduced(self.weighing_at_most(LIMIT).reduce_inline())
+    fn reduce_by_call(&self) -> Self {
+        Self::reduced(self.weighing_at_most(LIMIT).reduce_by_call())
     }
 
     #[inline(always)]
@@ -180,7 +180,7 @@ impl<K: Kernel> Field for Fp<K> {
     #[inline(never)]
     fn invert(&self) -> Self {
         let zeros = self.is_zero();
-        let inverse = Self::select(zeros, &Self::one(), &self.reduce()).invert_groups(1);
+        let inverse = Self::select(zeros, &Self::one(), &self.reduce_by_call()).invert_groups(1);
         Self::select(zeros, &Self::zero(), &inverse)
     }
 }

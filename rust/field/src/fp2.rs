@@ -105,15 +105,15 @@ impl<F: PrimeField, const K: u32> Field for Fp2<F, K> {
         Self([self.0[0], -self.0[1]])
     }
 
-    #[cfg_attr(target_family = "wasm", inline(never))]
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     fn reduce(&self) -> Self {
         Self([self.0[0].reduce(), self.0[1].reduce()])
     }
 
-    #[inline(always)]
-    fn reduce_inline(&self) -> Self {
-        Self([self.0[0].reduce_inline(), self.0[1].reduce_inline()])
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn reduce_by_call(&self) -> Self {
+        Self([self.0[0].reduce_by_call(), self.0[1].reduce_by_call()])
     }
 
     #[cfg_attr(target_family = "wasm", inline(never))]
@@ -144,7 +144,7 @@ impl<F: PrimeField, const K: u32> Field for Fp2<F, K> {
 
     #[inline]
     fn sum_of_products(a: &Self, b: &Self, c: &Self, d: &Self) -> Self {
-        (a.mul(b) + c.mul(d)).reduce()
+        (a.mul(b) + c.mul(d)).reduce_by_call()
     }
 
     #[inline(always)]

@@ -49,8 +49,8 @@ pub trait Field: Operators + Copy + Send + Sync + 'static {
     fn conjugate(&self) -> Self;
     /// The same elements, with weight 1.
     fn reduce(&self) -> Self;
-    /// The same without a call, for hot loops. Each use adds to the download.
-    fn reduce_inline(&self) -> Self;
+    /// The same where code should be short: each other use adds 200 bytes to the download.
+    fn reduce_by_call(&self) -> Self;
     /// `self * other`, where both stay in place: the operator may copy a pack that lies on the heap. Accepts weight 2.
     fn mul(&self, other: &Self) -> Self;
     /// `self²`. Accepts weight 1.
@@ -95,16 +95,14 @@ pub trait Field: Operators + Copy + Send + Sync + 'static {
     }
 
     /// Packs the first elements of a slice that is not empty. If it is short, its last element fills the rest.
-    #[cfg_attr(target_family = "wasm", inline(never))]
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     fn load(elements: &[Self::Stored]) -> Self {
         Self::gather(|lane| elements.in_lane(lane))
     }
 
     /// The reverse of [`load`](Self::load). Lanes past the end of a short slice must repeat the last that fits, as
     /// they do in anything computed from loads of the same length.
-    #[cfg_attr(target_family = "wasm", inline(never))]
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     fn store(&self, elements: &mut [Self::Stored]) {
         self.scatter(elements, |to, lane| to.in_lane_mut(lane));
     }
@@ -127,7 +125,7 @@ pub trait Field: Operators + Copy + Send + Sync + 'static {
         let mut inverse = product.invert();
         for (pack, prefix) in packs.iter_mut().zip(&prefixes).rev() {
             let next = inverse * or_one(pack);
-            (*pack, inverse) = (Self::select(pack.is_zero(), pack, &(inverse * prefix)).reduce(), next);
+            (*pack, inverse) = (Self::select(pack.is_zero(), pack, &(inverse * prefix)).reduce_by_call(), next);
         }
     }
 

@@ -79,7 +79,7 @@ impl<F: Field> Slab<F> {
             let (own, new) = (&mut self.values[self.area.place(row, &columns)], &values[other.place(row, &columns)]);
             if add {
                 let packs = own.chunks_mut(F::WIDTH).zip(new.chunks(F::WIDTH));
-                packs.for_each(|(sums, terms)| (F::load(sums) + F::load(terms)).reduce().store(sums));
+                packs.for_each(|(sums, terms)| (F::load(sums) + F::load(terms)).reduce_by_call().store(sums));
             } else {
                 own.copy_from_slice(new);
             }

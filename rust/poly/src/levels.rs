@@ -51,6 +51,18 @@ fn write_all<F: PrimeField, X: Factor<F>>(tile: &[X], packs: &mut [F]) {
     packs.iter_mut().enumerate().for_each(|(row, pack)| tile[place(row, tile.len() / 2)].write_reduced(pack));
 }
 
+/// Multiplies equal runs of a row, each by its twiddle factor.
+#[inline(never)]
+fn turn<F: PrimeField, X: Factor<F>>(row: &[X], twiddles: &[X], products: &mut [X]) {
+    if row.len() == twiddles.len() {
+        return X::products(row, twiddles, products);
+    }
+    let run = row.len() / twiddles.len();
+    for ((packs, twiddle), products) in row.chunks(run).zip(twiddles.chunks(1)).zip(products.chunks_mut(run)) {
+        X::products(packs, twiddle, products);
+    }
+}
+
 impl<F: PrimeField, X: Factor<F>> Levels<F> for InForm<X> {
     fn set_twiddles(&mut self, packs: &[F]) {
         let [_, _, twiddles] = self.rows(packs.len());
@@ -63,7 +75,7 @@ impl<F: PrimeField, X: Factor<F>> Levels<F> for InForm<X> {
         for level in 0..packs.len().ilog2() {
             let (evens, odds) = between.split_at_mut(half);
             X::reduce_all(&tile[..half], evens);
-            X::products(&tile[half..], &twiddles[1 << level..2 << level], odds);
+            turn(&tile[half..], &twiddles[1 << level..2 << level], odds);
             for (pair, (a, b)) in evens.iter().zip(&*odds).enumerate() {
                 let results = tile.get_disjoint_mut([place(pair, half), place(pair + half, half)]);
                 X::butterfly(a, b, results.expect("each row has its place"));
@@ -85,7 +97,7 @@ impl<F: PrimeField, X: Factor<F>> Levels<F> for InForm<X> {
             }
             let (reduced, products) = tile.split_at_mut(half + plain);
             X::reduce_all(&between[..half + plain], reduced);
-            X::products(&between[half + plain..], &twiddles[(1 << level) + skipped..2 << level], products);
+            turn(&between[half + plain..], &twiddles[(1 << level) + skipped..2 << level], products);
         }
         write_all(tile, packs);
     }

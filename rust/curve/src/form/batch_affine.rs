@@ -156,7 +156,7 @@ fn rises<C: Curve>(points: &[Affine<C>], pairs: &[Pair], exceptions: &[Exception
 #[inline(never)]
 fn rise_of_tangents<C: Curve>(points: &[Affine<C>], pack: &[Pair], same_x: LaneMask, rise: &mut C::Base) {
     let square = xs(points, pack, 0).square();
-    *rise = C::Base::select(same_x, &C::plus_a_times((square.double() + square).reduce(), C::Base::one), rise);
+    *rise = C::Base::select(same_x, &C::plus_a_times((square.double() + square).reduce_by_call(), C::Base::one), rise);
 }
 
 /// `x₃ = λ² - x₁ - x₂`, from `λ²`, which it replaces by `x₁ - x₃`.
@@ -164,7 +164,7 @@ fn rise_of_tangents<C: Curve>(points: &[Affine<C>], pack: &[Pair], same_x: LaneM
 fn write_xs<C: Curve>(points: &mut [Affine<C>], pairs: &[Pair], tile: &mut [C::Base]) {
     for (pack, value) in pairs.chunks_exact(C::Base::WIDTH).zip(tile) {
         let x1 = xs(points, pack, 0);
-        let x3 = (*value - x1 - xs(points, pack, 1)).reduce_inline();
+        let x3 = (*value - x1 - xs(points, pack, 1)).reduce();
         *value = x1 - x3;
         x3.scatter(points, |points, lane| &mut points[pack[lane][0] as usize].x);
     }
@@ -174,7 +174,7 @@ fn write_xs<C: Curve>(points: &mut [Affine<C>], pairs: &[Pair], tile: &mut [C::B
 #[inline(never)]
 fn write_ys<C: Curve>(points: &mut [Affine<C>], pairs: &[Pair], tile: &[C::Base]) {
     for (pack, product) in pairs.chunks_exact(C::Base::WIDTH).zip(tile) {
-        let y3 = (*product - ys(points, pack, 0)).reduce_inline();
+        let y3 = (*product - ys(points, pack, 0)).reduce();
         y3.scatter(points, |points, lane| &mut points[pack[lane][0] as usize].y);
     }
 }

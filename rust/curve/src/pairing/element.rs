@@ -48,13 +48,13 @@ impl<F: Field> Element<F> {
     /// `self + first + second`.
     #[inline(never)]
     pub fn plus_both(&self, first: &Self, second: &Self) -> Self {
-        Self((self.0 + first.0 + second.0).reduce_inline())
+        Self((self.0 + first.0 + second.0).reduce())
     }
 
     /// `self - first - second`.
     #[inline(never)]
     pub fn minus_both(&self, first: &Self, second: &Self) -> Self {
-        Self((self.0 - first.0 - second.0).reduce_inline())
+        Self((self.0 - first.0 - second.0).reduce())
     }
 
     /// A small multiple.
@@ -89,7 +89,7 @@ impl<F: Field> Add for &Element<F> {
 
     #[inline(never)]
     fn add(self, other: Self) -> Element<F> {
-        Element((self.0 + other.0).reduce_inline())
+        Element((self.0 + other.0).reduce())
     }
 }
 
@@ -98,7 +98,7 @@ impl<F: Field> Sub for &Element<F> {
 
     #[inline(never)]
     fn sub(self, other: Self) -> Element<F> {
-        Element((self.0 - other.0).reduce_inline())
+        Element((self.0 - other.0).reduce())
     }
 }
 
@@ -107,7 +107,9 @@ impl<F: Field> Mul for &Element<F> {
 
     #[inline(never)]
     fn mul(self, other: Self) -> Element<F> {
-        Element(Field::mul(&self.0, &other.0))
+        let mut product = F::zero();
+        product.set_product(&self.0, &other.0);
+        Element(product.copied())
     }
 }
 

@@ -38,7 +38,7 @@ pub trait Factor<F: PrimeField>: Copy + Send + Sync + 'static {
     fn butterfly(a: &Self, b: &Self, results: [&mut Self; 2]);
     /// Each of a butterfly's results, made fit for any use.
     fn reduce_all(sums: &[Self], reduced: &mut [Self]);
-    /// `a·b`. Where `b` is shorter, by a power of two, each of its packs serves as many neighbours in `a`.
+    /// `a·b`. A lone pack of `b` serves for all.
     fn products(a: &[Self], b: &[Self], products: &mut [Self]);
     /// `a²`. Where `a` was set, it must have had weight 1.
     fn squares(a: &[Self], squares: &mut [Self]);
@@ -53,7 +53,7 @@ pub trait Factor<F: PrimeField>: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn write_reduced(&self, pack: &mut F) {
         self.write(pack);
-        *pack = pack.reduce_inline();
+        *pack = pack.reduce();
     }
 
     /// `σ / self`, where no lane is zero.
@@ -63,12 +63,6 @@ pub trait Factor<F: PrimeField>: Copy + Send + Sync + 'static {
         self.write(&mut value);
         self.set(&(value.invert() * inverse_scale * inverse_scale));
     }
-}
-
-/// Each pack of `b` serves `2^this` of `a`.
-#[inline(always)]
-pub(crate) fn log_of_run<X>(a: &[X], b: &[X]) -> u32 {
-    b.len().leading_zeros() - a.len().leading_zeros()
 }
 
 /// `σ²` for the form that this host uses.
@@ -127,13 +121,12 @@ impl<F: PrimeField> Factor<F> for F {
 
     #[inline(never)]
     fn reduce_all(sums: &[Self], reduced: &mut [Self]) {
-        reduced.iter_mut().zip(sums).for_each(|(reduced, sum)| *reduced = sum.reduce_inline());
+        reduced.iter_mut().zip(sums).for_each(|(reduced, sum)| *reduced = sum.reduce());
     }
 
     #[inline(never)]
     fn products(a: &[Self], b: &[Self], products: &mut [Self]) {
-        let shift = log_of_run(a, b);
-        products.iter_mut().zip(a).enumerate().for_each(|(i, (product, a))| product.set_product(a, &b[i >> shift]));
+        products.iter_mut().zip(a).zip(b.iter().cycle()).for_each(|((product, a), b)| product.set_product(a, b));
     }
 
     #[inline(never)]

@@ -103,7 +103,7 @@ pub trait Kernel: Copy + Send + Sync + 'static {
     }
 
     #[inline(always)]
-    fn reduce_inline(&self) -> Self {
+    fn reduce_by_call(&self) -> Self {
         self.reduce()
     }
 

@@ -61,7 +61,7 @@ fn decode<G: Curve>(
         let (mut xs, mut squares, mut norms) = (Vec::new(), Vec::new(), Vec::new());
         for (pack, flags) in stored.chunks(width * size).zip(flags.chunks(width)) {
             let x = codec.coordinate(&|lane| &pack[flags.index_of_lane(lane) * size..], 0);
-            let square = (G::plus_a_times(x.square(), G::Base::one) * x + b).reduce();
+            let square = (G::plus_a_times(x.square(), G::Base::one) * x + b).reduce_by_call();
             xs.push(x);
             squares.push(square);
             norms.push(square.norm());

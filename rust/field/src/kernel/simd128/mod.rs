@@ -157,7 +157,7 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Lanes<M, W, 
             v128_and(limb, mask)
         });
         // Limbs below 2H and a value below p are within weight 2.
-        limbs.reduce()
+        limbs.reduce_by_call()
     }
 
     #[inline(never)]
@@ -187,14 +187,14 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Lanes<M, W, 
 
     #[inline(never)]
     fn write_reduced(&self, result: &mut Self) {
-        *result = self.reduce_inline();
+        *result = self.reduce();
     }
 
     #[cold]
     #[inline(never)]
     fn is_zero_exactly(&self) -> LaneMask {
         // A reduced value is smaller than p, and centred limbs sum to zero only if each is zero.
-        let any = self.reduce().0.into_iter().fold(i32x4_splat(0), |any, limb| v128_or(any, limb));
+        let any = self.reduce_by_call().0.into_iter().fold(i32x4_splat(0), |any, limb| v128_or(any, limb));
         i32x4_bitmask(i32x4_eq(any, i32x4_splat(0))).into()
     }
 }
@@ -278,14 +278,14 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Kernel for L
     }
 
     #[inline(always)]
-    fn reduce(&self) -> Self {
+    fn reduce_by_call(&self) -> Self {
         called!(Self::write_reduced(self))
     }
 
     /// Takes away the nearest multiple of `p`, and carries. The top limb gives the quotient within 0.03, so the
     /// result is below `0.6p`; the quotient is at most 2, so a limb stays below `(4 + 2 + 1)·H` and a carry.
     #[inline(always)]
-    fn reduce_inline(&self) -> Self {
+    fn reduce(&self) -> Self {
         self.debug_assert_weight(4);
         let constants = Self::constants();
         let (half, mask, [reciprocal, rounding]) =

@@ -193,11 +193,11 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
         unsafe { slice::from_raw_parts_mut(packs.as_mut_ptr().cast(), 2 * packs.len()) }
     }
 
-    /// `addends + a·b`. One addend serves for all, and a pack of `b` for `2^shift`.
+    /// `addends + a·b`. A lone addend, or a lone pack of `b`, serves for all.
     #[inline(never)]
     pub(super) fn add_products<'a>(
         a: &[Self],
-        b: (&[Self], u32),
+        b: &[Self],
         addends: &[Columns<L>],
         place: &'a mut Place<L>,
     ) -> &'a mut [Columns<L>] {
@@ -212,28 +212,28 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
         addends: &[Columns<L>],
         place: &'a mut Place<L>,
     ) -> &'a mut [Columns<L>] {
-        Self::add_terms::<true>(a, (a, 0), k, addends, place)
+        Self::add_terms::<true>(a, a, k, addends, place)
     }
 
     #[inline(always)]
     fn add_terms<'a, const SQUARE: bool>(
         a: &[Self],
-        (b, shift): (&[Self], u32),
+        b: &[Self],
         scale: f64,
         addends: &[Columns<L>],
         place: &'a mut Place<L>,
     ) -> &'a mut [Columns<L>] {
         let (splitter, zero, place) = (Self::constants().splitter(), i64x2_splat(0), &mut place[..2 * a.len()]);
-        let (run, addend_step) = (2 << shift, usize::from(addends.len() > 1));
-        assert!(b.len() << shift >= a.len() && addends.len() >= (place.len() * addend_step).max(1));
-        let (mut next_b, mut next_addend, mut left_in_run) = (b.as_ptr(), addends.as_ptr(), run);
+        assert!((b.len() == 1 || b.len() == a.len()) && (addends.len() == 1 || addends.len() == place.len()));
+        // Steps in bytes, for V8 would spend a twentieth of the loop on indices.
+        let (half, addend_step) = (size_of::<[v128; L]>() as isize, usize::from(addends.len() > 1) * size_of::<Columns<L>>());
+        let (mut b_step, two_b_steps) = (half, if b.len() > 1 { 2 * half } else { 0 });
+        let (mut next_b, mut next_addend) = (Self::halves(b).as_ptr(), addends.as_ptr());
         for (place, a) in place.iter_mut().zip(Self::halves(a)) {
-            // SAFETY: the assertion has counted the steps of both. Indices would cost a tenth of the loop in V8.
-            let (b, addend) = unsafe { (if SQUARE { a } else { &(*next_b).0[left_in_run % 2] }, (*next_addend).as_flattened()) };
-            (next_addend, left_in_run) = (next_addend.wrapping_add(addend_step), left_in_run - 1);
-            if left_in_run == 0 {
-                (next_b, left_in_run) = (next_b.wrapping_add(1), run);
-            }
+            // SAFETY: each pointer walks a slice of the right length, or else stays within its one element.
+            let (b, addend) = unsafe { (if SQUARE { a } else { &*next_b }, (*next_addend).as_flattened()) };
+            (next_b, b_step) = (next_b.wrapping_byte_offset(b_step), two_b_steps - b_step);
+            next_addend = next_addend.wrapping_byte_add(addend_step);
             let (mut held, mut sums) = ([zero; L], Sums(zero, zero));
             unrolled!(k < 2 * L => {
                 sums.next(&addend[k]);

@@ -30,7 +30,7 @@ use core::{hint::black_box, marker::PhantomData, mem::MaybeUninit, ops::Range};
 use columns::{Columns, GROUP, Place, place};
 
 use super::{Lanes, arch::*};
-use crate::{Fp, Modulus, count, factor::{Factor, log_of_run}};
+use crate::{Fp, Modulus, count, factor::Factor};
 
 /// What a limb's integer is multiplied by: the last place of the doubles just above 2.
 const UNIT: f64 = 2.0 * f64::EPSILON;
@@ -90,7 +90,7 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
         place: &'a mut Place<L>,
     ) -> &'a mut [Columns<L>] {
         let mut sums = [MaybeUninit::uninit(); GROUP];
-        Self::add_products(Self::combine([(j, a), (k, b)], &mut sums), (c, 0), addends, place)
+        Self::add_products(Self::combine([(j, a), (k, b)], &mut sums), c, addends, place)
     }
 }
 
@@ -134,10 +134,10 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Factor<Fp<La
     #[inline(never)]
     fn products(a: &[Self], b: &[Self], products: &mut [Self]) {
         count::add(4 * a.len(), 4 * a.len());
-        let (mut place, shift) = (place(), log_of_run(a, b));
+        let mut place = place();
         for group in groups(a.len()) {
-            let (a, b) = (&a[group.clone()], &b[group.start >> shift..]);
-            Self::reduce(Self::add_products(a, (b, shift), Self::start_of_products(1), &mut place), &mut products[group]);
+            let (a, b) = (&a[group.clone()], if b.len() == 1 { b } else { &b[group.clone()] });
+            Self::reduce(Self::add_products(a, b, Self::start_of_products(1), &mut place), &mut products[group]);
         }
     }
 
