@@ -8,7 +8,10 @@ import { cargoForThreads, FUSING, SIMD_FLAGS } from "./lib/wasm.mjs";
 await main(() => {
   const [first, command, ...rest] = process.argv.slice(2);
   if (first === "--simd") {
-    cargo([command, `--target=${WASM_TARGET}`, ...rest], { rustFlags: [...SIMD_FLAGS, `-Ctarget-feature=+${FUSING}`], env: { NODE_ARGS: RELAXED_SIMD_FLAGS.join() } });
+    cargo([command, `--target=${WASM_TARGET}`, ...rest], {
+      rustFlags: [...SIMD_FLAGS, `-Ctarget-feature=+${FUSING}`],
+      env: { NODE_ARGS: RELAXED_SIMD_FLAGS.join() },
+    });
   } else if (first === "--threads" || first === "--memory64") {
     cargoForThreads([command, ...rest], { memory64: first === "--memory64" });
   } else {

@@ -9,8 +9,8 @@ import { ms, table, times } from "../lib/table.mjs";
 import { workload } from "../lib/workloads.mjs";
 
 const KERNELS = [
-  { name: "9×29 bits, simd128 (shipped)" },
-  { name: "11×24 bits, relaxed-SIMD FMA", build: { features: ["kernel-fma"] } },
+  { name: "9×29 bits (shipped)", flags: ["--js-flags=--no-enable-fma3"] },
+  { name: "5×51 bits, fused multiply-add (shipped)" },
   {
     name: "4×64 bits, wide arithmetic (behind a flag)",
     build: { features: ["kernel-words"], targetFeatures: ["wide-arithmetic"] },
@@ -33,7 +33,7 @@ export async function run(options) {
       dist: build ? await buildPackage({ outDir, codeOnly: true, module: buildWasm(build) }) : options.dist,
     });
   }
-  const row = table("Field kernels, in Chromium", "Circuit", "Kernel", "Warm proof", "Speed beside the shipped one");
+  const row = table("Field kernels, in Chromium", "Circuit", "Kernel", "Warm proof", "Speed beside the first");
   for (const circuit of CIRCUITS) {
     workload(circuit, options);
     const medians = await withPages(hosts, async (pages) => {

@@ -8,8 +8,8 @@ import { workload } from "../lib/workloads.mjs";
 const CIRCUITS = ["semaphore-32", "sha256", "pedersen-mimc", "dense-16"];
 const PHASES = ["constraints", "ntt", "quotient", "msm-a", "msm-b", "msm-c-h", "blinding", "verification"];
 const THREADS = [8, 16];
-/** By vector instructions, the product is 45% of a multiplication and the reduction the rest. */
-const PRODUCT_SHARE = 0.45;
+/** By vector instructions, the product is 40% of a multiplication and the reduction the rest. */
+const PRODUCT_SHARE = 0.4;
 
 function profile(probe, dir, rounds) {
   const circuit = loadCircuit(probe, dir);

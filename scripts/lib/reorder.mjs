@@ -71,7 +71,9 @@ function orderOf(bodies) {
 /** Writes the module at `from` to `to`. Each function is named after its new place, and wasm-opt sorts them by name. */
 export function reorderFunctions(from, to) {
   const module = readFileSync(from);
-  const imported = WebAssembly.Module.imports(new WebAssembly.Module(withoutFusing(module))).filter(({ kind }) => kind === "function");
+  const imported = WebAssembly.Module.imports(new WebAssembly.Module(withoutFusing(module))).filter(
+    ({ kind }) => kind === "function",
+  );
   const order = orderOf(bodiesOf(module));
   const names = order.flatMap((_, index) => [
     ...leb(imported.length + index),

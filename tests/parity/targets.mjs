@@ -66,7 +66,11 @@ export const TARGETS = [
         skip: () => lacking(ARM64_LINKER, "qemu-aarch64"),
         command: () => ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", native({ cross: true })],
       },
-  { name: "wasm32", arithmetic: `${BEST_WASM}, 32 bits`, command: () => wasm(process.execPath, false, RELAXED_SIMD_FLAGS) },
+  {
+    name: "wasm32",
+    arithmetic: `${BEST_WASM}, 32 bits`,
+    command: () => wasm(process.execPath, false, RELAXED_SIMD_FLAGS),
+  },
   {
     name: "wasm32, where multiply-add rounds twice",
     arithmetic: "simd128, 32 bits",

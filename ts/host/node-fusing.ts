@@ -20,4 +20,5 @@ export async function allowRelaxedSimd(): Promise<void> {
   await Promise.all(starting);
   if (isWanted) setFlagsFromString("--experimental-wasm-relaxed-simd");
   isWanted = false;
+  starting.clear();
 }

@@ -11,7 +11,7 @@ use std::{
 };
 
 use frumious_curve::bn254::{Fq, Fr};
-use frumious_field::{Field, PrimeField};
+use frumious_field::{Field, PrimeField, factor::Factor};
 use frumious_formats::{wtns::WitnessFile, zkey::ZkeyFile};
 use frumious_snark::{
     Witness,
@@ -70,14 +70,17 @@ impl Circuit {
     }
 }
 
-/// Multiplies about `count` base-field elements, in a dependent chain of packs.
+/// Multiplies about `count` base-field elements, in rows of the fastest form.
 #[wasm_bindgen]
 pub fn multiply(count: usize) {
-    let (mut even, factor) = (black_box(Fq::from_u64(3)), black_box(Fq::from_u64(5)));
-    for _ in 0..count / Fq::WIDTH / 2 {
-        even = even * factor * factor;
+    fn in_form<X: Factor<Fq>>(count: usize) {
+        let (mut factors, mut products) = ([X::blank(); 32], [X::blank(); 32]);
+        factors.iter_mut().for_each(|factor| factor.set(&Fq::from_u64(3)));
+        for _ in 0..count / Fq::WIDTH / factors.len() {
+            X::products(&factors, black_box(&factors), black_box(&mut products));
+        }
     }
-    black_box(even);
+    if Fq::fuses() { in_form::<<Fq as PrimeField>::Fused>(count) } else { in_form::<Fq>(count) }
 }
 
 /// The products and the reductions since the last call.

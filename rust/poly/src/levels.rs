@@ -20,7 +20,11 @@ pub(crate) trait Levels<F> {
 
 /// For tiles of `2^depth` packs.
 pub(crate) fn levels<F: PrimeField>(depth: u32) -> Box<dyn Levels<F>> {
-    if F::fuses() { Box::new(InForm(blanks::<F, F::Fused>(3 << depth))) } else { Box::new(InForm(blanks::<F, F>(3 << depth))) }
+    if F::fuses() {
+        Box::new(InForm(blanks::<F, F::Fused>(3 << depth)))
+    } else {
+        Box::new(InForm(blanks::<F, F>(3 << depth)))
+    }
 }
 
 /// The tile, what is between its products and its butterflies, and the twiddle factors.

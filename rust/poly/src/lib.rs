@@ -40,7 +40,8 @@ pub async fn fill_powers<F: Field>(output: &mut [F::Stored], ratio: &F, work: Wo
 }
 
 async fn fill_scaled_powers<F: Field>(output: &mut [F::Stored], first: &F, ratio: &F, work: Work<'_>) {
-    for_chunks(output, work, &|start, chunk| fill_from(chunk, &(ratio.pow(&Uint([start as u64])) * first), ratio)).await;
+    for_chunks(output, work, &|start, chunk| fill_from(chunk, &(ratio.pow(&Uint([start as u64])) * first), ratio))
+        .await;
 }
 
 fn fill_from<F: Field>(output: &mut [F::Stored], first: &F, ratio: &F) {

@@ -4,7 +4,10 @@
 //! overlap, and the code of one step stays in the processor's cache of decoded instructions, which the whole formula
 //! over an extension field outgrows.
 
-use frumious_field::{Field, LaneMask, Tail, factor::{Quotients, quotients, quotients_bytes}};
+use frumious_field::{
+    Field, LaneMask, Tail,
+    factor::{Quotients, quotients, quotients_bytes},
+};
 
 use super::{Degenerate, Form, Pair, horner};
 use crate::{Affine, Curve, Lattice};
@@ -42,7 +45,8 @@ impl<C: Curve> Form for BatchAffine<C> {
     const BATCH: usize = 1024;
     const KINDS: usize = 1;
     const SCRATCH_BYTES: usize = quotients_bytes::<C::Base>(Self::BATCH / Self::WIDTH, TILE)
-        + Self::BATCH / Self::WIDTH * size_of::<Exceptions>() + TILE * size_of::<C::Base>();
+        + Self::BATCH / Self::WIDTH * size_of::<Exceptions>()
+        + TILE * size_of::<C::Base>();
     const BLANK: Affine<C> = Affine::BLANK;
     const LATTICE: Option<Lattice> = match C::GLV {
         Some(glv) => Some(glv.lattice),
@@ -51,7 +55,11 @@ impl<C: Curve> Form for BatchAffine<C> {
 
     fn new(batch: usize) -> Self {
         let (packs, tile) = (batch / Self::WIDTH, TILE.min(batch / Self::WIDTH));
-        Self { slopes: quotients(packs, tile), exceptions: vec![Exceptions::default(); packs], tile: [C::Base::zero()].repeat(tile) }
+        Self {
+            slopes: quotients(packs, tile),
+            exceptions: vec![Exceptions::default(); packs],
+            tile: [C::Base::zero()].repeat(tile),
+        }
     }
 
     #[inline(always)]

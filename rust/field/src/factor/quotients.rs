@@ -125,7 +125,11 @@ impl<F: Field, X: Factor<F::Prime>> Quotients<F> for InForm<F, X> {
         self.left.set(0, tile);
         self.quotients.set_products(self.left.parts(0..length), inverses);
         let (quotients, squares) = (self.quotients.parts(0..length), self.left.parts_mut(length));
-        if F::DEGREE == 1 { X::squares(quotients[0], squares[0]) } else { X::quadratic_squares(F::K, quotients, squares) }
+        if F::DEGREE == 1 {
+            X::squares(quotients[0], squares[0])
+        } else {
+            X::quadratic_squares(F::K, quotients, squares)
+        }
         self.left.write(tile);
     }
 

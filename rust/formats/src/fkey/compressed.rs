@@ -25,7 +25,7 @@ fn odd_lanes<F: PrimeField>(value: &F) -> LaneMask {
     lanes
 }
 
-/// The square roots that are odd in the lanes whose flags have this bit. Where there is none, the check of the curve fails.
+/// The square roots that are odd where the flags have this bit. Where there is none, the check of the curve fails.
 #[inline(never)]
 fn signed_roots<F: PrimeField>(roots: &SquareRoots<F>, squares: &[F], flags: &[u8], bit: u8) -> Vec<F> {
     let mut found = roots.of_all(squares);
@@ -52,7 +52,8 @@ fn decode<G: Curve>(
     let (size, width, b) = (point_size::<G>() / 2, G::Base::WIDTH, G::b());
     let mut bases = Bases::with_capacity(bytes.len() / size);
     for (records, first) in bytes.chunks(GROUP * size).zip((0..).step_by(GROUP)) {
-        let (mut stored, flags): (_, Vec<_>) = (records.to_vec(), records.chunks(size).map(|record| record[size - 1]).collect());
+        let (mut stored, flags): (_, Vec<_>) =
+            (records.to_vec(), records.chunks(size).map(|record| record[size - 1]).collect());
         stored.chunks_mut(size).for_each(|record| record[size - 1] &= !(ODD | ODD_NORM));
         if let Some(index) = stored.chunks(size).position(|record| !Codec::<G>::in_range(record)) {
             return Err((first + index, OUT_OF_RANGE));

@@ -12,7 +12,7 @@ use super::{
         memory::{read, write},
     },
     Doubles, TWO, UNIT,
-    columns::splat,
+    constants::splat,
 };
 use crate::Modulus;
 
@@ -38,7 +38,10 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
 
     const CONVERSION: Constants<N> = Constants {
         raises: [Self::raise(0), Self::raise(Self::SCALE_BITS), Self::raise(1)],
-        high_masks: [Splat([((1u64 << Self::BITS) - 1 >> 32) as i32; 4]), Splat([((2u64 << Self::BITS) - 1 >> 32) as i32; 4])],
+        high_masks: [
+            Splat([(((1u64 << Self::BITS) - 1) >> 32) as i32; 4]),
+            Splat([(((2u64 << Self::BITS) - 1) >> 32) as i32; 4]),
+        ],
         high_of_two: Splat([(TWO >> 32) as i32; 4]),
         wide_centre: splat(2.0 + Self::RADIX * UNIT),
     };
@@ -67,7 +70,11 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
 
     #[inline(always)]
     fn raise_of(constants: &Constants<N>, way: Way, limb: usize) -> Option<v128> {
-        if Self::RAISED[way as usize] >> limb & 1 == 1 { Some(constants.raises[way as usize][limb].get()) } else { None }
+        if Self::RAISED[way as usize] >> limb & 1 == 1 {
+            Some(constants.raises[way as usize][limb].get())
+        } else {
+            None
+        }
     }
 
     /// The bits from `start` to `end`, and maybe further, of a number in unsigned short limbs.
@@ -106,8 +113,9 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
             if raise.is_some() {
                 let j = (Self::RAISED[way as usize] % (1 << i)).count_ones();
                 let start = shift + Self::BITS * j;
-                let (low, high) = (Self::bits(&unsigned, start, start + 32), Self::bits(&unsigned, start + 32, start + Self::BITS));
-                let high = v128_or(v128_and(high, high_mask), high_of_two);
+                let low = Self::bits(&unsigned, start, start + 32);
+                let high = v128_and(Self::bits(&unsigned, start + 32, start + Self::BITS), high_mask);
+                let high = v128_or(high, high_of_two);
                 write(&mut self.0[0][j as usize], f64x2_sub(u32x4_shuffle::<0, 4, 1, 5>(low, high), centre));
                 write(&mut self.0[1][j as usize], f64x2_sub(u32x4_shuffle::<2, 6, 3, 7>(low, high), centre));
             }
@@ -131,7 +139,8 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
             let end = if i + 1 < N { start + Self::SHORT_BITS } else { u32::MAX };
             unrolled!(word < 2 * L => {
                 let first = Self::BITS * (word as u32 / 2);
-                let (from, to) = if word.is_multiple_of(2) { (first, first + 32) } else { (first + 32, first + Self::BITS + 1) };
+                let edges = [first, first + 32, first + Self::BITS + 1];
+                let (from, to) = (edges[word % 2], edges[word % 2 + 1]);
                 if from < end && to > start {
                     let bits = moved(words[word / 2][word % 2], from, start);
                     limb = i32x4_add(limb, if to > end { v128_and(bits, mask) } else { bits });

@@ -5,8 +5,8 @@
 //!
 //! # Bounds
 //!
-//! Limbs have `B` bits and a sign, and are always carried: each is at most `2^(B - 1)` in size. A product is
-//! `(T + m·p) / R` with `|m|` about `R/2`. Values must go back within weight 2, which is `1.2p`.
+//! Limbs have `B` bits and a sign, and but for a butterfly's they are carried: at most `2^(B - 1)` in size. A product
+//! is `(T + m·p) / R` with `|m|` about `R/2`. Values must go back within weight 2, which is `1.2p`.
 //!
 //! With 377 or 381 bits, `R` is the radix of [`Lanes`], which is at least `64p`, and `σ` is 1. Then `T` may be nine
 //! products of values of weight 2, for a result below `0.71p`.
@@ -22,7 +22,10 @@
 //! | One read: `0.6p`, and a butterfly's result: `1.85p` | `0.92p` | |
 
 mod columns;
+mod constants;
 mod convert;
+mod product;
+mod reduction;
 mod sums;
 
 use core::{hint::black_box, marker::PhantomData, mem::MaybeUninit, ops::Range};
@@ -34,7 +37,7 @@ use crate::{Fp, Modulus, count, factor::Factor};
 
 /// What a limb's integer is multiplied by: the last place of the doubles just above 2.
 const UNIT: f64 = 2.0 * f64::EPSILON;
-/// The bits of 2 are one alone, so a mask that keeps it turns a column into such a double.
+/// The double 2 has a single bit set, so a mask that keeps that bit turns a column into such a double.
 const TWO: u64 = 2f64.to_bits();
 
 /// Limb `i` of two elements in each vector, for each half of a pack.
@@ -42,8 +45,8 @@ const TWO: u64 = 2f64.to_bits();
 #[repr(transparent)]
 pub struct Doubles<M, const W: usize, const N: usize, const L: usize>([[v128; L]; 2], PhantomData<M>);
 
-/// Whether this host fuses, and is an x86-64, which alone gives a new NaN a minus sign. On arm64 an extending
-/// multiplication of integers is one instruction and not three, so [`Lanes`] takes fewer.
+/// Whether this host fuses, and is an x86-64, which gives a new NaN a minus sign where arm64 does not. There an
+/// extending multiplication of integers is one instruction and not three, so [`Lanes`] takes fewer.
 #[inline(never)]
 pub fn is_fastest() -> bool {
     // (2^27 + 1)² = 2^54 + 2^28 + 1, whose last bit a rounded product would lose.
@@ -156,8 +159,10 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Factor<Fp<La
         count::add(12 * c0.len(), 8 * c0.len());
         let (mut common, mut own) = (place(), place());
         for group in groups(c0.len()) {
-            let [a0, a1, b0, b1] = [&a[0][group.clone()], &a[1][group.clone()], &b[0][group.clone()], &b[1][group.clone()]];
-            let common = Self::add_products_of_sums([(1.0, b0), (1.0, b1)], a0, Self::start_of_products(2), &mut common);
+            let [a0, a1, b0, b1] =
+                [&a[0][group.clone()], &a[1][group.clone()], &b[0][group.clone()], &b[1][group.clone()]];
+            let common =
+                Self::add_products_of_sums([(1.0, b0), (1.0, b1)], a0, Self::start_of_products(2), &mut common);
             let real = Self::add_products_of_sums([(-1.0, a0), (-f64::from(k), a1)], b1, common, &mut own);
             Self::reduce(real, &mut c0[group.clone()]);
             Self::reduce(Self::add_products_of_sums([(-1.0, a0), (1.0, a1)], b0, common, &mut own), &mut c1[group]);

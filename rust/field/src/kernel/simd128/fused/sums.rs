@@ -10,7 +10,7 @@ use super::{
         memory::{read, write},
     },
     Doubles, UNIT,
-    columns::splat,
+    constants::splat,
 };
 use crate::Modulus;
 

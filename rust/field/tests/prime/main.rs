@@ -1,5 +1,7 @@
 //! Every prime field, on this target's kernel, against big integers; and the word kernel at its limits.
 
+mod forms;
+
 use frumious_field::{
     Field, Fp, Integer, Modulus, PrimeField, SquareRoots, Tail, Uint,
     kernel::{Portable, Words},
@@ -13,7 +15,7 @@ fn operands<F: PrimeField>() -> Vec<BigUint> {
     let (p, one) = (to_big(&F::MODULUS), BigUint::from(1u32));
     let bits = p.bits();
     let mut residues = vec![BigUint::ZERO, one.clone(), &p >> 1, &one << (bits - 1), (&one << (bits - 1)) - 1u32];
-    for limb in [24, 28, 29, 64] {
+    for limb in [28, 29, 49, 51, 64] {
         let each_limb = |value: u64, step: usize| -> BigUint {
             (0..(bits - 2) / limb).step_by(step).map(|i| BigUint::from(value) << (limb * i)).sum()
         };
@@ -27,6 +29,8 @@ fn operands<F: PrimeField>() -> Vec<BigUint> {
                 + (each_limb(half - 2, 2) << limb) % (&one << below_top),
         );
     }
+    // A factor takes its limbs from an eighth of the residue.
+    residues.extend(residues.clone().iter().map(|residue| 8u32 * residue % &p));
     let mut rng = rng(1);
     residues.extend((0..4).map(|_| BigUint::from_bytes_le(&[(); 96].map(|()| rng.r#gen())) % &p));
     let inverse_radix = to_big(&F::inverse_radix().to_integer());
@@ -113,6 +117,13 @@ fn inversion<F: PrimeField>() {
     }
 }
 
+fn factors<F: PrimeField>() {
+    forms::check::<F, F>();
+    if F::fuses() {
+        forms::check::<F, F::Fused>();
+    }
+}
+
 /// Euler's criterion says which lanes have a root.
 fn square_roots<F: PrimeField>() {
     let (values, p, roots) = (operands::<F>(), to_big(&F::MODULUS), SquareRoots::<F>::default());
@@ -124,6 +135,11 @@ fn square_roots<F: PrimeField>() {
             assert!(!found || to_big(&root).pow(2) % &p == *value, "value = {value}");
         });
     }
+    let pack = |pack: &[BigUint]| F::from_integers(|lane| to_integer(pack.in_lane(lane))).square();
+    let squares: Vec<_> = values.chunks(F::WIDTH).map(pack).collect();
+    let found = roots.of_all(&squares);
+    assert_eq!(found.len(), squares.len());
+    found.iter().zip(&squares).for_each(|(root, square)| assert_eq!((root.square() - square).is_zero(), F::ALL));
 }
 
 fn storage<F: PrimeField>() {
@@ -136,12 +152,11 @@ fn storage<F: PrimeField>() {
 }
 
 macro_rules! suite {
-    ($($(#[$only:meta])* $name:ident: $hex:literal,)*) => {$(
-        $(#[$only])*
+    ($($name:ident: $hex:literal,)*) => {$(
         mod $name {
             use super::{prime_field, test};
             prime_field!(F, Modulus, $hex);
-            suite!(linear_operations products_at_full_weight zero_test_and_selection inversion square_roots storage);
+            suite!(linear_operations products_at_full_weight zero_test_and_selection inversion factors square_roots storage);
         }
     )*};
     ($($check:ident)*) => {$(
@@ -157,10 +172,7 @@ suite! {
     bn254_scalar: "30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001",
     // Room for the no-carry multiplication, but not for the no-carry squaring.
     bls12_381_scalar: "73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001",
-    // The FMA kernel is measured on fields of four words.
-    #[cfg(not(feature = "kernel-fma"))]
     bls12_381_base: "1a0111ea397fe69a4b1ba7b6434bacd764774b84f38512bf6730d2a0f6b0f6241eabfffeb153ffffb9feffffffffaaab",
-    #[cfg(not(feature = "kernel-fma"))]
     bls12_377_base: "1ae3a4617c510eac63b05c06ca1493b1a22d9f300f5138f1ef3622fba094800170b5d44300000008508c00000000001",
     // Room for neither: plain CIOS.
     brainpool_p256: "a9fb57dba1eea9bc3e660a909d838d726e3bf623d52620282013481d1f6e5377",
