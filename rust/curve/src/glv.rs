@@ -54,8 +54,7 @@ fn wide_product(a: u64, b: u64) -> u128 {
     }
     let [a0, a1, b0, b1] = [a & 0xffff_ffff, a >> 32, b & 0xffff_ffff, b >> 32];
     let first = a1 * b0 + ((a0 * b0) >> 32);
-    // Hidden from the optimiser, which would recognise the whole and make the call after all.
-    let second = a0 * b1 + (first & core::hint::black_box(0xffff_ffff));
+    let second = a0 * b1 + (first & 0xffff_ffff);
     u128::from(a1 * b1 + (first >> 32) + (second >> 32)) << 64 | u128::from(a.wrapping_mul(b))
 }
 

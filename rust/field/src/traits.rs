@@ -12,7 +12,7 @@ pub type LaneMask = u32;
 /// Additions may skip their carries, so each value has a *weight*. Everything gives weight 1, except that `+` and `-`
 /// sum the weights of their operands, and negation and `select` keep them. No weight may pass 3, `*` accepts 2, and each
 /// method says what it accepts. Debug builds track and assert weights on every kernel, so a missing
-/// [`reduce`](Self::reduce) fails on any input.
+/// [`reduce`](Self::reduce) fails on any input. Where a [`Factor`] gives weight 2 in place of 1, `reduce` accepts 4.
 pub trait Field: Operators + Copy + Send + Sync + 'static {
     /// The number of lanes, a power of two.
     const WIDTH: usize;

@@ -126,7 +126,10 @@ impl<F: PrimeField> Factor<F> for F {
 
     #[inline(never)]
     fn products(a: &[Self], b: &[Self], products: &mut [Self]) {
-        products.iter_mut().zip(a).zip(b.iter().cycle()).for_each(|((product, a), b)| product.set_product(a, b));
+        match b {
+            [b] => products.iter_mut().zip(a).for_each(|(product, a)| product.set_product(a, b)),
+            _ => products.iter_mut().zip(a).zip(b).for_each(|((product, a), b)| product.set_product(a, b)),
+        }
     }
 
     #[inline(never)]
