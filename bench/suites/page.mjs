@@ -73,7 +73,8 @@ async function race(options) {
   );
 }
 
-async function predict(probe, options) {
+export async function predict(options) {
+  const probe = await loadProbe();
   const row = table(`Sharded mode on ${WORKERS} workers: a prediction`, "Circuit", "Time", "Efficiency", "Floor");
   const round = await roundTime(WORKERS);
   row("one round of messages", ms(round), "", "");
@@ -90,7 +91,6 @@ async function predict(probe, options) {
 
 export async function run(options) {
   for (const circuit of Object.keys(FLOORS)) workload(circuit, options);
-  const probe = await loadProbe();
   await race(options);
-  await predict(probe, options);
+  await predict(options);
 }
