@@ -7,6 +7,8 @@ import type { Request } from "./requests";
 
 /** Less is not worth a message. */
 const LEAST_PROGRESS = 0.002;
+/** Firefox now and then loses a memory on its way through a port that was just transferred. */
+const MOST_INVITATIONS = 4;
 
 export interface EngineOptions {
   module: WebAssembly.Module;
@@ -62,9 +64,14 @@ export class EngineService implements Service {
   /** Turns this worker into a thread of another's pool, for good. */
   async joinPool({ module, port }: { module: WebAssembly.Module; port: MessagePort }, call: Call): Promise<void> {
     const { memory, receiver } = await new Promise<PoolInvitation>((resolve, reject) => {
+      let asked = 0;
+      const ask = () =>
+        asked++ < MOST_INVITATIONS
+          ? port.postMessage("ready")
+          : reject(new Error("the shared memory did not reach it"));
       port.onmessage = ({ data }: MessageEvent<PoolInvitation>) => resolve(data);
-      port.onmessageerror = () => reject(new Error("the shared memory did not reach it"));
-      port.postMessage("ready");
+      port.onmessageerror = ask;
+      ask();
     });
     port.close();
     const binding = instantiate(this.glue, module, memory);
