@@ -71,7 +71,6 @@ impl Curve for G2 {
 impl Twist for G2 {
     const SERIES: Series = Series::Bls12;
     const SEED: i128 = 0x8508c00000000001;
-    const MINUS_U_SQUARED: u32 = 5;
     const XI_MINUS_U: u32 = 0;
     const DIVIDES: bool = true;
     const FROBENIUS: &[&str] =

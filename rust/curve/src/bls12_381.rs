@@ -67,7 +67,6 @@ impl Curve for G2 {
 impl Twist for G2 {
     const SERIES: Series = Series::Bls12;
     const SEED: i128 = -0xd201000000010000;
-    const MINUS_U_SQUARED: u32 = 1;
     const XI_MINUS_U: u32 = 1;
     const DIVIDES: bool = false;
     const FROBENIUS: &[&str] = &[

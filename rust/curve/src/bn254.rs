@@ -67,7 +67,6 @@ impl Curve for G2 {
 impl Twist for G2 {
     const SERIES: Series = Series::Bn;
     const SEED: i128 = SEED as i128;
-    const MINUS_U_SQUARED: u32 = 1;
     const XI_MINUS_U: u32 = 9;
     const DIVIDES: bool = true;
     const FROBENIUS: &[&str] = &[

@@ -23,14 +23,12 @@ pub enum Series {
     Bls12,
 }
 
-/// The second group of a pairing: a sextic twist over `Fp[u]/(u² + k)`. The pairing's values lie in `Fp2[w]/(w⁶ - ξ)`.
+/// The second group of a pairing: a sextic twist over `Fp[u]/(u² + K)`. The pairing's values lie in `Fp2[w]/(w⁶ - ξ)`.
 pub trait Twist: Curve {
     /// The series of the curve.
     const SERIES: Series;
     /// Its seed, `z`.
     const SEED: i128;
-    /// `k`.
-    const MINUS_U_SQUARED: u32;
     /// `ξ - u`.
     const XI_MINUS_U: u32;
     /// Whether the twist's `b` is the curve's divided by `ξ`, and not multiplied by it.

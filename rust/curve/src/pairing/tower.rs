@@ -52,7 +52,7 @@ pub(super) fn times_xi<T: Twist>(a: &Fp2<T>) -> Fp2<T> {
     let times_u = |k_times_a: &Fp2<T>| {
         Element(T::Base::from_parts(|part| if part == 0 { -*k_times_a.0.part(1) } else { *a.0.part(0) }))
     };
-    let turned = if T::MINUS_U_SQUARED == 1 { times_u(a) } else { times_u(&a.times(T::MINUS_U_SQUARED)) };
+    let turned = if T::Base::K == 1 { times_u(a) } else { times_u(&a.times(T::Base::K)) };
     match T::XI_MINUS_U {
         0 => turned,
         1 => &turned + a,

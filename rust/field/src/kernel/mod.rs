@@ -63,7 +63,7 @@ pub const fn limbs(bits: u32) -> usize {
     (bits + SPARE_BITS).div_ceil(29) as usize
 }
 
-/// The doubles that hold as many bits as those limbs, or one fewer.
+/// The doubles that hold such a modulus and a sign, at up to 51 bits each.
 pub const fn doubles(bits: u32) -> usize {
     (bits + 1).div_ceil(51) as usize
 }
