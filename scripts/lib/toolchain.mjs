@@ -8,11 +8,13 @@ import { cacheDir, capture, findProgram, quietly, root, run, step } from "./shel
 export const RUST_VERSION = "1.96.0";
 /** Must equal the version of the wasm-bindgen crate in Cargo.lock. */
 const WASM_BINDGEN_VERSION = "0.2.130";
+/** Pinned, so that a new release cannot break the set-up of a new machine. */
+const WASM_PACK_VERSION = "0.15.1";
 export const WASM_TARGET = "wasm32-unknown-unknown";
 
 const condaPrefix = join(cacheDir, `rust-${RUST_VERSION}`);
 const bindgenPrefix = join(cacheDir, `wasm-bindgen-${WASM_BINDGEN_VERSION}`);
-const wasmPackPrefix = join(cacheDir, "wasm-pack");
+const wasmPackPrefix = join(cacheDir, `wasm-pack-${WASM_PACK_VERSION}`);
 
 const hasWasmParts = (prefix) =>
   ["src", WASM_TARGET].every((part) => existsSync(join(prefix, "lib", "rustlib", part))) &&
@@ -66,7 +68,9 @@ function setUp() {
     const programs = bindgenPrograms.map((name) => `--bin=${name}`);
     install(bindgenPrefix, "wasm-bindgen-cli", `--version=${WASM_BINDGEN_VERSION}`, ...programs);
   }
-  if (!findProgram(["wasm-pack"], env.PATH)) install(wasmPackPrefix, "wasm-pack", "--locked");
+  if (!findProgram(["wasm-pack"], env.PATH)) {
+    install(wasmPackPrefix, "wasm-pack", `--version=${WASM_PACK_VERSION}`, "--locked");
+  }
   return env;
 }
 
