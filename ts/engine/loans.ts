@@ -151,12 +151,12 @@ export class Loans {
   readonly #files = new Map<number, ServedFile>();
   /** By slot; those from ports, by their argument's place, negated. */
   readonly #messages = new Map<number, Message>();
-  readonly #ports: MessagePort[] = [];
   /** Of the round that is under way. */
   readonly #dealt: Letter[] = [];
   /** Those of the letters from earlier rounds. */
   readonly #slotsOfRounds = new Set<number>();
   #unwrittenPieces = 0;
+  #hasEnded = false;
 
   constructor(readonly note: (note: JobNote, transfer: Transferable[]) => void) {}
 
@@ -191,7 +191,7 @@ export class Loans {
   }
 
   end(): void {
-    for (const port of this.#ports) port.close();
+    this.#hasEnded = true;
     const blocks = [...this.#files.values()].flatMap((file) => [...file.blocks.values()]);
     const messages = [...this.#messages.values(), ...this.#dealt].map(({ bytes }) => bytes);
     for (const bytes of [...blocks, ...messages]) if (bytes) erase(bytes.buffer);
@@ -206,9 +206,13 @@ export class Loans {
 
   #listenTo(port: MessagePort, index: number): HostFile {
     const slot = -1 - index;
-    this.#ports.push(port);
-    port.onmessage = ({ data }: MessageEvent<Uint8Array<ArrayBuffer>>) =>
-      this.take({ kind: "letters", letters: [{ slot, bytes: data }], isRound: false });
+    // It stays open until it is answered: Node would close its other end too, which may still have to be transferred.
+    port.onmessage = ({ data }: MessageEvent<Uint8Array<ArrayBuffer> | null>) => {
+      port.close();
+      if (!data) return;
+      if (this.#hasEnded) erase(data.buffer);
+      else this.take({ kind: "letters", letters: [{ slot, bytes: data }], isRound: false });
+    };
     return this.#message(slot, index);
   }
 

@@ -53,12 +53,18 @@ export class WitnessService implements Service {
     }
   }
 
-  /** Sends the .wtns into each of the ports, or gives it if there are none. */
+  /** Sends the .wtns into each of the ports, or gives it if there are none. On failure, the ports get `null`. */
   calculate(
     { signals, ports, wantsLog }: { signals: InputSignal[]; ports: MessagePort[]; wantsLog: boolean },
     call: Call<string>,
   ): Uint8Array<ArrayBuffer> | undefined {
-    const wtns = this.#run(signals, wantsLog ? limited(call.note) : undefined);
+    let wtns: Uint8Array<ArrayBuffer>;
+    try {
+      wtns = this.#run(signals, wantsLog ? limited(call.note) : undefined);
+    } catch (error) {
+      for (const port of ports) port.postMessage(null);
+      throw error;
+    }
     // All but the last get copies, so that none stays here.
     ports.forEach((port, index) => port.postMessage(wtns, index === ports.length - 1 ? [wtns.buffer] : []));
     if (ports.length > 0) return undefined;
