@@ -7,7 +7,6 @@
 #![cfg_attr(target_arch = "wasm64", feature(simd_wasm64))]
 
 pub mod count;
-mod denominator;
 pub mod factor;
 mod fp;
 mod fp2;
@@ -22,7 +21,6 @@ mod traits;
 mod uint;
 mod weight;
 
-pub use denominator::Denominator;
 pub use fp::Fp;
 pub use fp2::Fp2;
 pub use operators::Operators;

@@ -1,10 +1,11 @@
 //! Doubling and adding a batch of affine points that stay in packs, for one inversion (Montgomery's trick).
 
 use frumious_curve::{Affine, Curve};
-use frumious_field::{Denominator, Field, LaneMask, PrimeField, Tail};
+use frumious_field::{
+    Field, LaneMask, Tail,
+    factor::{Quotients, quotients},
+};
 use frumious_formats::ceremony::Point;
-
-pub type Prime<C> = <<C as Curve>::Base as Field>::Prime;
 
 /// A point in each lane. The coordinates of infinity mean nothing.
 #[derive(Clone, Copy)]
@@ -46,228 +47,151 @@ impl<C: Curve> Pack<C> {
     }
 }
 
-/// The packs whose slopes are worked on together, an operation at a time. They stay in the first-level cache.
-const TILE: usize = 8;
+/// The packs whose slopes are worked on together, an operation at a time.
+const TILE: usize = 16;
 
-/// What the forward pass keeps of one pack.
+/// A pack that needs a slope.
 #[derive(Clone, Copy)]
-struct Step<C: Curve> {
-    /// That of the slope.
-    run: Denominator<C::Base>,
+struct Step {
     pack: usize,
-    /// The lanes whose two points are finite, with one x.
+    /// The lanes of an addition whose two points are finite, with one x.
     same_x: LaneMask,
-    /// Whether every lane takes the plain formulas.
-    is_plain: bool,
-}
-
-/// Where the products of one pack of a tile are written, so that they are never copied.
-#[derive(Clone, Copy)]
-struct Scratch<F> {
-    slope: F,
-    left: F,
-    /// At first, the inverse of the slope's denominator.
-    right: F,
-}
-
-/// The steps of a tile, each with its scratch space.
-struct Tile<'a, C: Curve>(&'a [Step<C>], &'a mut [Scratch<C::Base>]);
-
-impl<C: Curve> Tile<'_, C> {
-    /// Calls `each` with the number of each pack that takes the plain formulas.
-    #[inline(never)]
-    fn plain(&mut self, mut each: impl FnMut(usize, &mut Scratch<C::Base>)) {
-        let plain = self.0.iter().zip(&mut *self.1).filter(|(step, _)| step.is_plain);
-        plain.for_each(|(step, scratch)| each(step.pack, scratch));
-    }
-
-    /// Finishes the additions of all other packs.
-    fn add_the_rest(&self, sums: &mut [Pack<C>], addends: &[Pack<C>]) {
-        for (step, scratch) in self.0.iter().zip(&*self.1).filter(|(step, _)| !step.is_plain) {
-            add_any(&mut sums[step.pack], &addends[step.pack], step.same_x, &scratch.right);
-        }
-    }
-
-    /// From the slopes' numerators in `left`: the slopes, and their squares in `left`.
-    fn slopes(&mut self) {
-        self.plain(|_, Scratch { slope, left, right }| slope.set_product(left, right));
-        self.square_slopes();
-    }
-
-    fn square_slopes(&mut self) {
-        self.plain(|_, Scratch { slope, left, .. }| left.set_square(slope));
-    }
-
-    /// From the slopes and their squares, adds to each point the other one of its line, which is itself by default.
-    fn follow(&mut self, points: &mut [Pack<C>], others: Option<&[Pack<C>]>) {
-        self.plain(|pack, Scratch { left, right, .. }| {
-            let point = &mut points[pack];
-            let x = (*left - point.x - others.map_or(&point.x, |others| &others[pack].x)).reduce();
-            (*right, point.x) = (point.x - x, x);
-        });
-        self.plain(|_, Scratch { slope, left, right }| left.set_product(slope, right));
-        self.plain(|pack, Scratch { left, .. }| points[pack].y = (*left - points[pack].y).reduce());
-    }
+    /// Those of them whose sum is infinity.
+    vertical: LaneMask,
 }
 
 /// Scratch space for batches. Packs that are infinity in every lane cost nothing. The curve must have `a = 0` and no
 /// point of order two, as both groups of both ceremony curves do.
 pub struct Adder<C: Curve> {
-    steps: Vec<Step<C>>,
-    /// The steps of this batch.
-    used: usize,
-    scratch: Vec<Scratch<C::Base>>,
-    three_halves: Prime<C>,
+    slopes: Box<dyn Quotients<C::Base>>,
+    steps: Vec<Step>,
+    /// What goes to the slopes or has come from them.
+    tile: Vec<C::Base>,
 }
 
 impl<C: Curve> Adder<C> {
     /// For batches of up to `packs` packs.
     pub fn new(packs: usize) -> Self {
         const { assert!(C::A.is_none()) };
-        let zero = C::Base::zero();
-        Self {
-            steps: [Step { run: Denominator::default(), pack: 0, same_x: 0, is_plain: true }].repeat(packs + 1),
-            used: 0,
-            scratch: [Scratch { slope: zero, left: zero, right: zero }].repeat(TILE),
-            three_halves: Prime::<C>::from_u64(3) * Prime::<C>::from_u64(2).invert(),
-        }
+        Self { slopes: quotients(packs, TILE), steps: Vec::with_capacity(packs), tile: [C::Base::zero()].repeat(TILE) }
     }
 
     /// Doubles each point, for seven multiplications.
     #[inline(never)]
     pub fn double(&mut self, points: &mut [Pack<C>]) {
-        for (pack, point) in points.iter().enumerate().filter(|(_, point)| point.infinite != C::Base::ALL) {
-            let step = &mut self.steps[self.used];
-            step.run.conjugate = point.y.conjugate().copied();
-            if point.infinite != 0 {
-                step.run.conjugate = C::Base::select(point.infinite, &C::Base::one(), &step.run.conjugate);
-            }
-            (step.pack, step.is_plain, self.used) = (pack, true, self.used + 1);
-        }
-        // The slope is 3x²/2y. Its constant goes into the one inverse, from which every other inherits it.
-        self.invert_runs(Some(self.three_halves), &mut |mut tile| {
-            tile.plain(|pack, Scratch { left, .. }| left.set_square(&points[pack].x));
-            tile.slopes();
-            tile.follow(points, None);
+        let finite = points.iter().enumerate().filter(|(_, point)| point.infinite != C::Base::ALL);
+        self.steps.extend(finite.map(|(pack, _)| Step { pack, same_x: 0, vertical: 0 }));
+        self.invert_runs(|step, run| {
+            let point = &points[step.pack];
+            *run = C::Base::select(point.infinite, &C::Base::one(), &point.y.double()).conjugate();
         });
+        self.follow_slopes(points, None);
     }
 
     /// Adds each addend to its sum, for six multiplications. Equal and opposite points are ordinary input.
     #[inline(never)]
     pub fn add(&mut self, sums: &mut [Pack<C>], addends: &[Pack<C>]) {
-        self.find_runs(sums, addends);
-        self.invert_runs(None, &mut |mut tile| {
-            tile.plain(|pack, Scratch { left, .. }| *left = addends[pack].y - sums[pack].y);
-            tile.slopes();
-            tile.follow(sums, Some(addends));
-            tile.add_the_rest(sums, addends);
-        });
-    }
-
-    /// Makes each sum `2S + Q`, for eleven multiplications, and leaves the addends meaningless. It is `(Q + S) + S`,
-    /// whose second slope follows from the first, so that `Q + S` needs no `y` (Eisenträger, Lauter and Montgomery,
-    /// "Fast elliptic curve arithmetic and improved Weil pairing evaluation").
-    #[inline(never)]
-    pub fn double_and_add(&mut self, sums: &mut [Pack<C>], addends: &mut [Pack<C>]) {
-        // A pack whose second addition is plain holds its first slope in place of y.
-        let mut holds_slope = vec![false; sums.len()];
-        self.find_runs(addends, sums);
-        self.invert_runs(None, &mut |mut tile| {
-            tile.plain(|pack, Scratch { left, .. }| *left = sums[pack].y - addends[pack].y);
-            tile.plain(|pack, Scratch { left, right, .. }| addends[pack].y.set_product(left, right));
-            tile.plain(|pack, Scratch { left, .. }| left.set_square(&addends[pack].y));
-            tile.plain(|pack, Scratch { left, .. }| {
-                let (sum, middle) = (&sums[pack], &mut addends[pack]);
-                middle.x = (*left - sum.x - middle.x).reduce();
-                holds_slope[pack] = (middle.x - sum.x).is_zero() == 0;
-                if !holds_slope[pack] {
-                    middle.y = (middle.y * (sum.x - middle.x) - sum.y).reduce();
-                }
-            });
-            tile.add_the_rest(addends, sums);
-        });
-        self.find_runs(sums, addends);
-        self.steps[..self.used].iter_mut().for_each(|step| step.is_plain = holds_slope[step.pack]);
-        self.invert_runs(None, &mut |mut tile| {
-            tile.plain(|pack, Scratch { left, right, .. }| left.set_product(&sums[pack].y, right));
-            tile.plain(|pack, Scratch { slope, left, .. }| *slope = (-(left.double() + addends[pack].y)).reduce());
-            tile.square_slopes();
-            tile.follow(sums, Some(addends));
-            tile.add_the_rest(sums, addends);
-        });
-    }
-
-    /// Settles the packs of an addition that need no slope, and records a step for each other one.
-    #[inline(never)]
-    fn find_runs(&mut self, sums: &mut [Pack<C>], addends: &[Pack<C>]) {
-        for (pack, (sum, addend)) in sums.iter_mut().zip(addends).enumerate() {
-            if addend.infinite == C::Base::ALL {
-                continue;
-            }
+        let pairs = sums.iter_mut().zip(addends).enumerate();
+        for (pack, (sum, addend)) in pairs.filter(|(_, (_, addend))| addend.infinite != C::Base::ALL) {
             if sum.infinite == C::Base::ALL {
                 *sum = *addend;
-                continue;
+            } else {
+                self.steps.push(Step { pack, same_x: 0, vertical: 0 });
             }
-            let (step, absent) = (&mut self.steps[self.used], sum.infinite | addend.infinite);
-            step.run.conjugate = (addend.x - sum.x).conjugate();
-            step.same_x = step.run.conjugate.is_zero() & !absent;
-            (step.pack, step.is_plain, self.used) = (pack, step.same_x | absent == 0, self.used + 1);
-            if !step.is_plain {
-                step.run.conjugate = any_run(sum, addend, step.same_x).0.conjugate();
+        }
+        self.invert_runs(|step, run| {
+            let (p, q) = (&sums[step.pack], &addends[step.pack]);
+            *run = (q.x - p.x).conjugate();
+            step.same_x = run.is_zero() & !(p.infinite | q.infinite);
+            if step.same_x | p.infinite | q.infinite != 0 {
+                mend_run(p, q, step, run);
             }
+        });
+        self.follow_slopes(sums, Some(addends));
+    }
+
+    /// Makes each sum `2S + Q`, and leaves the addends meaningless. An addition costs less than a doubling.
+    pub fn double_and_add(&mut self, sums: &mut [Pack<C>], addends: &mut [Pack<C>]) {
+        self.add(addends, sums);
+        self.add(sums, addends);
+    }
+
+    /// `write_run` gives the conjugate of a step's denominator, which is zero in no lane.
+    fn invert_runs(&mut self, mut write_run: impl FnMut(&mut Step, &mut C::Base)) {
+        for (steps, first) in self.steps.chunks_mut(TILE).zip((0..).step_by(TILE)) {
+            each(steps, &mut self.tile, &mut write_run);
+            self.slopes.set_divisors(first, &self.tile[..steps.len()]);
+        }
+        if !self.steps.is_empty() {
+            self.slopes.invert(self.steps.len());
         }
     }
 
-    /// Inverts the steps' denominators, each times a factor, and hands them to `finish` a tile at a time.
+    /// Adds to each step's point the other one of its line, which is itself by default.
     #[inline(never)]
-    fn invert_runs(&mut self, factor: Option<Prime<C>>, finish: &mut dyn FnMut(Tile<'_, C>)) {
-        let used = std::mem::take(&mut self.used);
-        if used == 0 {
-            return;
+    fn follow_slopes(&mut self, points: &mut [Pack<C>], others: Option<&[Pack<C>]>) {
+        for (steps, first) in self.steps.chunks_mut(TILE).zip((0..).step_by(TILE)) {
+            let tile = &mut self.tile[..steps.len()];
+            each(steps, tile, |step, rise| match (&points[step.pack], others) {
+                (p, None) => tangent_rise(p, rise),
+                (p, Some(others)) => {
+                    *rise = others[step.pack].y - p.y;
+                    if step.same_x != 0 {
+                        mend_rise(p, step, rise);
+                    }
+                }
+            });
+            self.slopes.divide_and_square(first, tile);
+            each(steps, tile, |step, value| {
+                let (p, q) = (&mut points[step.pack], others.map(|others| &others[step.pack]));
+                let x = (*value - p.x - q.map_or(&p.x, |q| &q.x)).reduce();
+                *value = p.x - x;
+                p.x = q.map_or(x, |q| unless_infinite(&x, (&p.x, p.infinite), (&q.x, q.infinite)));
+            });
+            self.slopes.multiply(tile);
+            each(steps, tile, |step, product| {
+                let (p, q) = (&mut points[step.pack], others.map(|others| &others[step.pack]));
+                let y = (*product - p.y).reduce();
+                p.y = q.map_or(y, |q| unless_infinite(&y, (&p.y, p.infinite), (&q.y, q.infinite)));
+                p.infinite = q.map_or(p.infinite, |q| p.infinite & q.infinite | step.vertical);
+            });
         }
-        self.steps[0].run.prefix = Field::one();
-        for index in 0..used {
-            let [step, next] = &mut self.steps[index..index + 2] else { unreachable!() };
-            step.run.take_norm();
-            step.run.extend(&mut next.run);
-        }
-        let inverse = self.steps[used].run.prefix.invert();
-        self.steps[used].run.prefix = factor.map_or(inverse, |factor| inverse * factor);
-        for start in (0..used).step_by(TILE).rev() {
-            let end = used.min(start + TILE);
-            for (index, Scratch { slope, right, .. }) in (start..end).zip(&mut self.scratch).rev() {
-                let [step, next] = &mut self.steps[index..index + 2] else { unreachable!() };
-                step.run.invert(&next.run, right, slope);
-            }
-            finish(Tile(&self.steps[start..end], &mut self.scratch));
-        }
+        self.steps.clear();
     }
 }
 
-/// The slope's denominator, which is the tangent's in the lanes of `same_x`; and the lanes where the line is vertical.
-/// Where there is no slope it is 1, to keep zero out of the batch's product.
 #[inline(never)]
-fn any_run<C: Curve>(p: &Pack<C>, q: &Pack<C>, same_x: LaneMask) -> (C::Base, LaneMask) {
-    let run = C::Base::select(same_x, &(p.y + q.y), &(q.x - p.x));
-    let vertical = same_x & run.is_zero();
-    (C::Base::select(vertical | p.infinite | q.infinite, &C::Base::one(), &run), vertical)
+fn each<F>(steps: &mut [Step], tile: &mut [F], mut visit: impl FnMut(&mut Step, &mut F)) {
+    steps.iter_mut().zip(tile).for_each(|(step, value)| visit(step, value));
 }
 
-/// The backward step of an addition, for a pack in which some lane has no chord.
+/// A coordinate of a sum, or that of one point in the lanes where the other is infinity.
+#[inline(always)]
+fn unless_infinite<F: Field>(sum: &F, (of_p, no_p): (&F, LaneMask), (of_q, no_q): (&F, LaneMask)) -> F {
+    F::select(no_q, of_p, &F::select(no_p, of_q, sum))
+}
+
+#[inline(always)]
+fn tangent_rise<C: Curve>(point: &Pack<C>, rise: &mut C::Base) {
+    rise.set_square(&point.x);
+    *rise = (rise.double() + *rise).reduce();
+}
+
+/// Puts the tangent's denominator in the lanes of `same_x`; and 1 where there is no slope, to keep zero out of the
+/// batch's product.
 #[inline(never)]
-fn add_any<C: Curve>(p: &mut Pack<C>, q: &Pack<C>, same_x: LaneMask, inverse_run: &C::Base) {
-    let (vertical, mut rise) = (any_run(p, q, same_x).1, q.y - p.y);
-    if same_x != 0 {
-        let square = p.x.square();
-        rise = C::Base::select(same_x, &(square.double() + square).reduce(), &rise);
-    }
-    let slope = rise * inverse_run;
-    let x = (slope.square() - p.x - q.x).reduce();
-    let y = (slope * (p.x - x) - p.y).reduce();
-    let choose = |sum: &C::Base, of_p: &C::Base, of_q: &C::Base| {
-        C::Base::select(q.infinite, of_p, &C::Base::select(p.infinite, of_q, sum))
-    };
-    *p = Pack { x: choose(&x, &p.x, &q.x), y: choose(&y, &p.y, &q.y), infinite: p.infinite & q.infinite | vertical };
+fn mend_run<C: Curve>(p: &Pack<C>, q: &Pack<C>, step: &mut Step, run: &mut C::Base) {
+    *run = C::Base::select(step.same_x, &(p.y + q.y).conjugate(), run);
+    step.vertical = step.same_x & run.is_zero();
+    *run = C::Base::select(step.vertical | p.infinite | q.infinite, &C::Base::one(), run);
+}
+
+#[cold]
+#[inline(never)]
+fn mend_rise<C: Curve>(point: &Pack<C>, step: &Step, rise: &mut C::Base) {
+    let mut of_tangent = C::Base::zero();
+    tangent_rise(point, &mut of_tangent);
+    *rise = C::Base::select(step.same_x, &of_tangent, rise);
 }
 
 /// `[a + b, a - b]` for each pair of points.

@@ -1,7 +1,7 @@
 //! Many short sums of multiples at once, by Horner's rule on their [digits](super::digits).
 //!
 //! Each row is one sum, whose terms share its doublings (Straus's method). The rows advance in step, so that each
-//! doubling and each addition is a batch. A single term costs about 1,050 multiplications, and each further one 300.
+//! doubling and each addition is a batch. A single term costs about 1,100 multiplications, and each further one 300.
 //! Its reads, and to a small degree its time, depend on the scalars.
 
 use frumious_curve::{Coordinate, Curve};
@@ -10,7 +10,7 @@ use frumious_formats::ceremony::Point;
 use frumious_work::Work;
 
 use super::{
-    batch::{Adder, Pack, Prime},
+    batch::{Adder, Pack},
     digits::{Digit, Digits, ENTRIES, WIDTH, step_to},
     halving::over_seed,
 };
@@ -46,7 +46,7 @@ impl<C: Curve> Multiples<C> {
     /// The entries from 1 to `last`.
     #[inline(never)]
     pub fn new(points: Vec<Pack<C>>, last: usize, adder: &mut Adder<C>) -> Self {
-        let beta = Prime::<C>::from_hex(&[C::GLV.expect("it has digits").beta]);
+        let beta = <C::Base as Field>::Prime::from_hex(&[C::GLV.expect("it has digits").beta]);
         let turn = |pack: &Pack<C>| C::Base::from_parts(|part| Field::mul(pack.x.part(part), &beta));
         let images: Vec<_> = points.iter().map(|pack| Pack { x: turn(pack), ..*pack }).collect();
         let (mut turned, mut packs) =
