@@ -3,7 +3,10 @@
 //! GLV costs no memory here. The buckets are filled from the high halves of the scalars, multiplied by `λ` where they
 //! lie, and then filled further from the low halves. That halves the number of bucket sets.
 
-use std::ops::Range;
+use std::{
+    ops::Range,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 use frumious_curve::form::Form;
 use frumious_field::Secret;
@@ -12,7 +15,7 @@ use frumious_work::Work;
 use crate::{
     Int, STRIDE, Scalar, Sum, Term,
     bucket_sum::{BitSums, BucketSet, bit_sums, total},
-    plan::{Plan, Scalars},
+    plan::{Plan, Scalars, Task},
     scalar::{Part, Window},
     slots::Slots,
 };
@@ -28,7 +31,14 @@ pub(crate) async fn sum<F: Form>(plan: Plan<'_, F>, work: Work<'_>) -> Sum<F> {
     if tasks.is_empty() {
         work.advance(1.0).await;
     }
-    let sums = work.map(&tasks, async |task| windows::<F>(&terms, halved, &task.windows, work.part(task.share)).await);
+    let tasks: Vec<_> = tasks.iter().map(|task| Shared::new(task, halved)).collect();
+    // A thread that finds no task left to start joins one that is running.
+    let sums = work.map(0..tasks.len() + work.threads() - 1, async |index| {
+        match tasks.get(index).or_else(|| Shared::most_behind(&tasks)) {
+            Some(task) => task.take_part::<F>(&terms, work).await,
+            None => Vec::new(),
+        }
+    });
     total::<F>(&sums.await)
 }
 
@@ -53,35 +63,62 @@ pub(crate) async fn split<F: Form>(scalars: &mut [Scalar<Int<F>>], work: Work<'_
     }
 }
 
-/// The first `halved` terms are in halves.
-async fn windows<F: Form>(
-    terms: &[Term<'_, F>],
+/// A task of the plan, whose arrivals go to whichever thread takes them first. Each such thread has buckets of its own.
+struct Shared<'a> {
+    task: &'a Task,
+    /// The first so many terms are in halves.
     halved: usize,
-    windows: &[(Window, Range<usize>)],
-    work: Work<'_>,
-) -> BitSums<F> {
-    let (mut sets, mut slots, mut arrivals) = (Vec::with_capacity(windows.len()), 0, 0);
-    let with_high_half = |range: &Range<usize>| range.start.min(halved)..range.end.min(halved);
-    for (window, range) in windows {
-        let end = slots + (1 << (window.width - 1));
-        sets.push(BucketSet { slots: slots..end, weights: None, shift: window.start as usize });
-        (slots, arrivals) = (end, arrivals + range.len() + with_high_half(range).len());
+    sets: Vec<BucketSet<'static>>,
+    slots: usize,
+    arrivals: usize,
+    taken: AtomicUsize,
+}
+
+impl<'a> Shared<'a> {
+    fn new(task: &'a Task, halved: usize) -> Self {
+        let sets = Vec::with_capacity(task.windows.len());
+        let mut shared = Self { task, halved, sets, slots: 0, arrivals: 0, taken: 0.into() };
+        for (window, range) in &task.windows {
+            let slots = shared.slots..shared.slots + (1 << (window.width - 1));
+            shared.arrivals += range.len() + shared.with_high_half(range).len();
+            shared.slots = slots.end;
+            shared.sets.push(BucketSet { slots, weights: None, shift: window.start as usize });
+        }
+        shared
     }
 
-    let mut buckets = Slots::<F>::new(slots, arrivals);
-    let last = if halved > 0 { Part::LOW } else { Scalar::<Int<F>>::WHOLE };
-    for (is_high, part) in [(true, Part::HIGH), (false, last)] {
-        for (set, (window, range)) in sets.iter().zip(windows) {
-            for terms in terms[if is_high { with_high_half(range) } else { range.clone() }].chunks(STRIDE) {
-                fill(&mut buckets, terms, part, *window, set.slots.start);
-                work.advance(terms.len() as f64 / arrivals as f64).await;
+    fn with_high_half(&self, range: &Range<usize>) -> Range<usize> {
+        range.start.min(self.halved)..range.end.min(self.halved)
+    }
+
+    /// The one with the most left beyond what more buckets would cost.
+    #[inline(never)]
+    fn most_behind(all: &[Self]) -> Option<&Self> {
+        let gain =
+            |shared: &&Self| (shared.arrivals - shared.taken.load(Relaxed)).saturating_sub(STRIDE + 2 * shared.slots);
+        all.iter().max_by_key(gain).filter(|shared| gain(shared) > 0)
+    }
+
+    /// The sums of the arrivals that this thread takes.
+    async fn take_part<F: Form>(&self, terms: &[Term<'_, F>], work: Work<'_>) -> BitSums<F> {
+        let (mut buckets, mut passed) = (Slots::<F>::new(self.slots, self.arrivals), 0);
+        let last = if self.halved > 0 { Part::LOW } else { Scalar::<Int<F>>::WHOLE };
+        for (is_high, part) in [(true, Part::HIGH), (false, last)] {
+            for (set, (window, range)) in self.sets.iter().zip(&self.task.windows) {
+                for terms in terms[if is_high { self.with_high_half(range) } else { range.clone() }].chunks(STRIDE) {
+                    passed += terms.len();
+                    if self.taken.fetch_max(passed, Relaxed) < passed {
+                        fill(&mut buckets, terms, part, *window, set.slots.start);
+                        work.advance(self.task.share * terms.len() as f64 / self.arrivals as f64).await;
+                    }
+                }
+            }
+            if is_high && self.halved > 0 {
+                buckets.multiply_by_lambda();
             }
         }
-        if is_high && halved > 0 {
-            buckets.multiply_by_lambda();
-        }
+        bit_sums(buckets, &self.sets, work).await
     }
-    bit_sums(buckets, &sets, work).await
 }
 
 /// Not inlined, like each hot loop: V8 moves to optimised code only when a function is called again.

@@ -107,7 +107,7 @@ fn cheapest_windows(reaching: &[usize], glv: bool) -> Vec<Window> {
 fn each_term<'a, F: Form>(mut terms: impl Iterator<Item = Term<'a, F>>, mut visit: impl FnMut(Term<'a, F>)) {
     #[inline(never)]
     fn visit_some<T>(items: &mut impl Iterator<Item = T>, visit: &mut impl FnMut(T)) -> bool {
-        (0..STRIDE).all(|_| items.next().map(&mut *visit).is_some())
+        items.take(STRIDE).map(visit).count() == STRIDE
     }
     while visit_some(&mut terms, &mut visit) {}
 }

@@ -20,11 +20,19 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
     pub(super) fn reduce(columns: &mut [Columns<L>], results: &mut [Self]) {
         let constants = Self::constants();
         let (splitter, zero) = (constants.splitter(), i64x2_splat(0));
+        let limb_of = Self::limb_of(constants);
+        for [low, _] in &mut *columns {
+            let mut column = read(&low[0]);
+            unrolled!(i < L => if i < Self::FOLDED {
+                write(&mut low[i], limb_of(column));
+                column = i64x2_add(read(&low[(i + 1) % L]), u64x2_shr(column, Self::BITS));
+            });
+            write(&mut low[Self::FOLDED], column);
+        }
         for columns in &mut *columns {
             let (columns, mut limbs, mut sums) = (columns.as_flattened_mut(), [zero; L], Sums(zero, zero));
             unrolled!(i < L => if i < Self::FOLDED {
-                sums.next(&columns[i]);
-                limbs[i] = Self::take_limb(&mut sums, constants);
+                limbs[i] = read(&columns[i]);
             });
             unrolled!(j < 2 * L => if j <= L {
                 let column = &mut columns[Self::FOLDED + j];
@@ -32,49 +40,64 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
                 unrolled!(i < L => if i < Self::FOLDED && j < L {
                     sums.add_product(limbs[i], read(&constants.folds[i][j % L]), splitter);
                 });
-                write(column, if j == 0 { Self::take_m(&mut sums, constants) } else { sums.0 });
+                write(column, sums.0);
             });
         }
+        Self::take_ms(columns, Self::FOLDED, constants);
+        let mut p = [zero; L];
+        unrolled!(j < L => if j > 0 { p[j] = read(&constants.p[j]) });
         for [low, high] in &mut *columns {
             let (m, mut sums) = (read(&low[Self::FOLDED]), Sums(zero, zero));
             unrolled!(j < L => {
                 let column = if j == 0 { &mut low[L - 1] } else { &mut high[j.saturating_sub(1)] };
                 sums.next(column);
-                if let Some(limb) = constants.p.get(j + 1) {
-                    sums.add_product(m, read(limb), splitter);
+                if let Some(&limb) = p.get(j + 1) {
+                    sums.add_product(m, limb, splitter);
                 }
-                write(column, if j == 0 { Self::take_m(&mut sums, constants) } else { sums.0 });
+                write(column, sums.0);
             });
         }
+        Self::take_ms(columns, L - 1, constants);
+        unrolled!(j < L => if j > 0 { p[j] = read(&constants.p[j]) });
+        let limb_of = Self::limb_of(constants);
         for ([low, high], limbs) in columns.iter().zip(Self::halves_mut(results)) {
             let (m, mut sums) = (read(&low[L - 1]), Sums(zero, zero));
             unrolled!(j < L => {
                 sums.next(&high[j]);
-                if let Some(limb) = constants.p.get(j + 1) {
-                    sums.add_product(m, read(limb), splitter);
+                if let Some(&limb) = p.get(j + 1) {
+                    sums.add_product(m, limb, splitter);
                 }
-                write(&mut limbs[j], Self::take_limb(&mut sums, constants));
+                sums.1 = i64x2_add(sums.1, u64x2_shr(sums.0, Self::BITS));
+                write(&mut limbs[j], limb_of(sums.0));
             });
         }
     }
 
-    /// The limb of a finished column, whose rest is carried.
+    /// Gives the limb of a finished column. Its constants are loaded once, for one loop.
     #[inline(always)]
-    fn take_limb(sums: &mut Sums, constants: &Constants<L>) -> v128 {
-        sums.1 = i64x2_add(sums.1, u64x2_shr(sums.0, Self::BITS));
-        f64x2_sub(v128_and(sums.0, read(&constants.mask)), read(&constants.centre))
+    fn limb_of(constants: &Constants<L>) -> impl Fn(v128) -> v128 {
+        let (mask, centre) = (read(&constants.mask), read(&constants.centre));
+        move |column| f64x2_sub(v128_and(column, mask), centre)
     }
 
-    /// The `m` that clears a finished column, which is carried with `m·p₀`.
+    /// Replaces the finished column `k` by the `m` that clears it, and carries it with `m·p₀`. This is one long chain, so
+    /// its loop has nothing else: a Zen 3 could not see past it to the next.
     #[inline(always)]
-    fn take_m(sums: &mut Sums, constants: &Constants<L>) -> v128 {
-        let rounder = read(&constants.limb_rounder);
-        let (limb, minus_inverse) = (Self::take_limb(sums, constants), read(&constants.minus_inverse));
-        let minus_high = f64x2_sub(rounder, f64x2_relaxed_madd(limb, minus_inverse, rounder));
-        let m = f64x2_relaxed_madd(limb, minus_inverse, minus_high);
-        // A multiple of the radix, and so exact.
-        let cleared = f64x2_relaxed_madd(m, read(&constants.p0), limb);
-        sums.1 = i64x2_add(sums.1, f64x2_add(cleared, rounder));
-        m
+    fn take_ms(columns: &mut [Columns<L>], k: usize, constants: &Constants<L>) {
+        let (rounder, minus_inverse, p0) =
+            (read(&constants.limb_rounder), read(&constants.minus_inverse), read(&constants.p0));
+        let limb_of = Self::limb_of(constants);
+        for columns in columns {
+            let columns = columns.as_flattened_mut();
+            let column = read(&columns[k]);
+            let limb = limb_of(column);
+            let minus_high = f64x2_sub(rounder, f64x2_relaxed_madd(limb, minus_inverse, rounder));
+            let m = f64x2_relaxed_madd(limb, minus_inverse, minus_high);
+            write(&mut columns[k], m);
+            // A multiple of the radix, and so exact.
+            let cleared = f64x2_relaxed_madd(m, p0, limb);
+            let next = i64x2_add(read(&columns[k + 1]), u64x2_shr(column, Self::BITS));
+            write(&mut columns[k + 1], i64x2_add(next, f64x2_add(cleared, rounder)));
+        }
     }
 }
