@@ -28,6 +28,13 @@ impl<C: Curve> Default for SubgroupTest<C> {
 }
 
 impl<C: Curve> SubgroupTest<C> {
+    /// The image of a point under the map, which the curve must have.
+    #[inline(never)]
+    pub(crate) fn image(&self, [x, y]: [&C::Base; 2]) -> [C::Base; 2] {
+        let (x_factor, y_factor, _) = self.0.as_ref().expect("the curve has a map");
+        [x.conjugate() * x_factor, y.conjugate() * y_factor]
+    }
+
     /// The lanes in which a point of the curve is in the subgroup.
     pub fn passes(&self, x: &C::Base, y: &C::Base) -> LaneMask {
         if const { C::TEST_BY_ORDER } {
@@ -37,10 +44,9 @@ impl<C: Curve> SubgroupTest<C> {
             });
             return multiple.zz.is_zero();
         }
-        let Some((x_factor, y_factor, eigenvalue)) = &self.0 else { return C::Base::ALL };
-        let map = |[x, y]: [&C::Base; 2]| [x.conjugate() * x_factor, y.conjugate() * y_factor];
+        let Some((.., eigenvalue)) = &self.0 else { return C::Base::ALL };
         let Some(seed) = (const { C::BN_SEED }) else {
-            let [x_image, y_image] = &map([x, y]);
+            let [x_image, y_image] = &self.image([x, y]);
             return times::<C>(x, y, *eigenvalue).equals_affine(x_image, y_image);
         };
         // With R = [z]Q, the test is Q + R + ψ(R) + ψ²(R) - ψ³(R) = ψ³(R).
@@ -48,7 +54,7 @@ impl<C: Curve> SubgroupTest<C> {
         let (mut sum, mut image) = (Xyzz::<C>::from_affine(x, y), multiple.divided(&multiple.zzz.invert()).into());
         for _ in 0..3 {
             let [x, y]: &[C::Base; 2] = &image;
-            (sum, image) = (sum.add_affine(x, y), map([x, y]));
+            (sum, image) = (sum.add_affine(x, y), self.image([x, y]));
         }
         sum.add_affine(&image[0], &-image[1]).equals_affine(&image[0], &image[1]) & !multiple.zz.is_zero()
     }

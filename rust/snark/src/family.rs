@@ -152,11 +152,11 @@ pub fn are_valid<C: Curve, A: SWCurveConfig>(points: &[ArkPoint<A>]) -> bool {
     })
 }
 
-/// The product of the pairings of points that are in their subgroups.
+/// The product of the pairings. Each point of G1 must be [valid](are_valid); if one of G2 is not, it gives zero.
 #[inline(never)]
 pub fn pairing_product<E: PairingCurve>(pairs: &[(G1Point<E>, G2Point<E>)]) -> Target<E::G2> {
-    let finite = pairs.iter().filter_map(|(p, q)| from_ark::<E::G1, _>(p).zip(from_ark(q)));
-    Target::product(&finite.collect::<Vec<_>>())
+    let finite = pairs.iter().filter_map(|(p, q)| Some((from_ark::<E::G1, _>(p), from_ark(q)?)));
+    Target::product(&finite.collect::<Vec<_>>()).unwrap_or(Target::ZERO)
 }
 
 /// A value of the pairing, in arkworks.

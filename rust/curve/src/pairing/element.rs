@@ -107,9 +107,7 @@ impl<F: Field> Mul for &Element<F> {
 
     #[inline(never)]
     fn mul(self, other: Self) -> Element<F> {
-        let mut product = F::zero();
-        product.set_product(&self.0, &other.0);
-        Element(product.copied())
+        Element(Field::mul(&self.0, &other.0))
     }
 }
 

@@ -1,7 +1,6 @@
 //! The final exponentiation: the power `(p⁶ - 1)(p² + 1)`, and then a multiple of `(p⁴ - p² + 1)/r`.
 
 use super::{Series, Target, Twist};
-use crate::subgroup::signed_digits;
 
 pub(super) fn raise<T: Twist>(value: &Target<T>) -> Target<T> {
     let factors = Target::frobenius_factors();
@@ -37,15 +36,27 @@ pub(super) fn raise<T: Twist>(value: &Target<T>) -> Target<T> {
     }
 }
 
-/// The power `z`, in the cyclotomic subgroup.
+/// The power `z`, in the cyclotomic subgroup, by odd digits from -7 to 7.
 #[inline(never)]
 fn by_seed<T: Twist>(base: &Target<T>) -> Target<T> {
-    let (mut power, inverse) = (base.clone(), base.conjugate());
-    for digit in signed_digits(T::SEED.unsigned_abs()) {
+    let (mut digits, mut rest) = (Vec::new(), T::SEED);
+    while rest != 0 {
+        let digit = if rest & 1 == 1 { (rest as i8) << 4 >> 4 } else { 0 };
+        digits.push(digit);
+        rest = (rest - i128::from(digit)) >> 1;
+    }
+    let (square, mut odd_powers) = (base.cyclotomic_square(), vec![base.clone()]);
+    let mut by_digit = |digit: i8| {
+        let index = usize::from(digit.unsigned_abs() / 2);
+        (odd_powers.len()..=index).for_each(|next| odd_powers.push(&odd_powers[next - 1] * &square));
+        if digit < 0 { odd_powers[index].conjugate() } else { odd_powers[index].clone() }
+    };
+    let mut power = by_digit(digits.pop().expect("the seed is not zero"));
+    for &digit in digits.iter().rev() {
         power = power.cyclotomic_square();
         if digit != 0 {
-            power = &power * if digit < 0 { &inverse } else { base };
+            power = &power * &by_digit(digit);
         }
     }
-    if T::SEED < 0 { power.conjugate() } else { power }
+    power
 }

@@ -1,14 +1,17 @@
 //! Miller loops, in the homogeneous coordinates of Costello, Lange and Naehrig, "Faster Pairing Computations on Curves
 //! with High-Degree Twists". A line may be off by a factor from a subfield, which the final exponentiation removes.
+//!
+//! A loop also tests its `Q`, by where it ends. On a BLS12 curve that is at `[|z|]Q`, as in the [`SubgroupTest`]. On a
+//! BN curve it is at `-ψ³(Q)` only in the subgroup, since the norm of `6z + 2 + ψ - ψ² + ψ³` is prime to the cofactor.
 
 use frumious_field::{Field, LaneMask};
 
 use super::{
-    Series, Twist,
+    Pair, Series, Twist,
     element::Element,
     tower::{Fp2, Fp6, Fp12, times_xi},
 };
-use crate::{Affine, Curve, subgroup::signed_digits};
+use crate::{Affine, Curve, SubgroupTest, subgroup::signed_digits};
 
 type Prime<T> = <<T as Curve>::Base as Field>::Prime;
 
@@ -25,15 +28,15 @@ struct Walk<T: Twist> {
     p: [Prime<T>; 2],
     q: [Fp2<T>; 2],
     multiple: [Fp2<T>; 3],
-    /// The lanes that have a pair of their own. In the others `P` is `(0, 0)`, so a line is a constant.
+    /// The lanes that have a finite `P` of their own. In the others `P` is `(0, 0)`, so a line is a constant.
     used: LaneMask,
 }
 
 impl<T: Twist> Walk<T> {
     #[inline(never)]
-    fn new<G: Curve<Base = Prime<T>>>(pack: &[(Affine<G>, Affine<T>)]) -> Self {
-        let used = (1 << pack.len()) - 1;
-        let [x, y] = Affine::gather(&pack.iter().map(|pair| pair.0).collect::<Vec<_>>());
+    fn new<G: Curve<Base = Prime<T>>>(pack: &[Pair<G, T>]) -> Self {
+        let used = pack.iter().rev().fold(0, |used, (p, _)| used << 1 | LaneMask::from(p.is_some()));
+        let [x, y] = Affine::gather(&pack.iter().map(|(p, _)| p.unwrap_or(Affine::BLANK)).collect::<Vec<_>>());
         let p = [-x, y].map(|coordinate| Prime::<T>::select(used, &coordinate, &Field::zero()));
         let (xs, ys): (Vec<_>, Vec<_>) = pack.iter().map(|(_, Affine { x, y })| (x, y)).unzip();
         let q = [Element::load(&xs), Element::load(&ys)];
@@ -52,7 +55,8 @@ impl<T: Twist> Walk<T> {
         Line { y_factor: h, x_factor, constant: &yy - &e }
     }
 
-    /// Adds a point to the multiple, and gives their chord. In the subgroup the two are never equal or opposite.
+    /// Adds a point to the multiple, and gives their chord. Only outside the subgroup can the two be equal or
+    /// opposite, and `z` then stays zero.
     #[inline(never)]
     fn add(&mut self, x2: &Fp2<T>, y2: &Fp2<T>) -> Line<T> {
         let [x, y, z] = &self.multiple;
@@ -62,6 +66,12 @@ impl<T: Twist> Walk<T> {
         let h = (&cube + &(z * &rise.square())).minus_both(&g, &g);
         self.multiple = [&run * &h, &(&rise * &(&g - &h)) - &(&cube * y), z * &cube];
         Line { constant: &(&rise * x2) - &(&run * y2), y_factor: run, x_factor: rise }
+    }
+
+    /// Whether `Q` is on the curve and the multiple is this point, in every lane.
+    fn ends_at(&self, [x2, y2]: &[Fp2<T>; 2]) -> bool {
+        let ([x, y, z], on_curve) = (&self.multiple, Affine::<T>::on_curve(&self.q[0].0, &self.q[1].0, &T::b()));
+        on_curve & (x - &(x2 * z)).0.is_zero() & (y - &(y2 * z)).0.is_zero() & !z.0.is_zero() == T::Base::ALL
     }
 
     /// `f` times a line at `P`.
@@ -82,7 +92,8 @@ impl<T: Twist> Walk<T> {
 }
 
 /// In each lane, the product of the Miller loops of that lane's pairs. It leaves out the sign of the seed.
-pub(super) fn loops<T: Twist, G: Curve<Base = Prime<T>>>(pairs: &[(Affine<G>, Affine<T>)]) -> Fp12<T> {
+/// It is `None` unless each `Q` is in the subgroup.
+pub(super) fn loops<T: Twist, G: Curve<Base = Prime<T>>>(pairs: &[Pair<G, T>]) -> Option<Fp12<T>> {
     let mut walks: Vec<_> = pairs.chunks(T::Base::WIDTH).map(Walk::new).collect();
     let (mut f, three_b) = (Fp12::one(), Element(T::b()).times(3));
     let length = if T::SERIES == Series::Bn { 6 * T::SEED + 2 } else { T::SEED };
@@ -98,18 +109,23 @@ pub(super) fn loops<T: Twist, G: Curve<Base = Prime<T>>>(pairs: &[(Affine<G>, Af
             }
         }
     }
-    if T::SERIES == Series::Bn {
-        // Two more lines, through π(Q) and -π²(Q).
-        let gamma = Element(T::Base::from_hex(T::FROBENIUS));
-        let (x_factor, y_factor) = (gamma.square(), &gamma.square() * &gamma);
-        for walk in &mut walks {
-            let [mut x, mut y] = walk.q.clone();
-            for _ in 0..2 {
-                (x, y) = (&x.conjugate() * &x_factor, &y.conjugate() * &y_factor);
-                let chord = walk.add(&x, &y);
-                (f, y) = (walk.apply(&f, &chord), -&y);
+    let test = SubgroupTest::<T>::default();
+    let psi = |[x, y]: &[Fp2<T>; 2]| test.image([&x.0, &y.0]).map(Element);
+    for walk in &mut walks {
+        let mut end = psi(&walk.q);
+        if T::SERIES == Series::Bn {
+            // Two more lines, through ψ(Q) and -ψ²(Q).
+            for negate in [true, false] {
+                let chord = walk.add(&end[0], &end[1]);
+                (f, end) = (walk.apply(&f, &chord), psi(&end));
+                if negate {
+                    end[1] = -&end[1];
+                }
             }
         }
+        if !walk.ends_at(&end) {
+            return None;
+        }
     }
-    f
+    Some(f)
 }

@@ -24,6 +24,7 @@ pub enum Series {
 }
 
 /// The second group of a pairing: a sextic twist over `Fp[u]/(u² + K)`. The pairing's values lie in `Fp2[w]/(w⁶ - ξ)`.
+/// The map of its [subgroup test](Curve::SUBGROUP_TEST) is `ψ` on a BN curve, and `[|z|]` on a BLS12 curve.
 pub trait Twist: Curve {
     /// The series of the curve.
     const SERIES: Series;
@@ -37,13 +38,16 @@ pub trait Twist: Curve {
     const FROBENIUS: &[&str];
 }
 
+/// A point of the first group's subgroup, or infinity; and any coordinates for the second.
+pub type Pair<G, T> = (Option<Affine<G>>, Affine<T>);
+
 impl<T: Twist> Target<T> {
-    /// The product of the pairings of points that are in their subgroups. As in snarkjs and arkworks, it is raised to
-    /// `2z(6z² + 3z + 1)` on a BN curve, and to 3 on a BLS12 curve.
-    pub fn product<G: Curve<Base = <T::Base as Field>::Prime>>(pairs: &[(Affine<G>, Affine<T>)]) -> Self {
-        let loops = miller::loops(pairs);
+    /// The product of the pairings, or `None` if a second point is off the twist or outside its subgroup. As in snarkjs
+    /// and arkworks, it is raised to `2z(6z² + 3z + 1)` on a BN curve, and to 3 on a BLS12 curve.
+    pub fn product<G: Curve<Base = <T::Base as Field>::Prime>>(pairs: &[Pair<G, T>]) -> Option<Self> {
+        let loops = miller::loops(pairs)?;
         let others = (1..pairs.len().min(T::Base::WIDTH)).map(|lane| Self::from_lane(&loops, lane));
         let product = others.fold(Self::from_lane(&loops, 0), |product, other| &product * &other);
-        exponentiation::raise(&if T::SEED < 0 { product.conjugate() } else { product })
+        Some(exponentiation::raise(&if T::SEED < 0 { product.conjugate() } else { product }))
     }
 }

@@ -21,7 +21,8 @@ fn packs_of_three<T: Twist>() -> impl Iterator<Item = usize> {
 }
 
 impl<T: Twist> Target<T> {
-    const ZERO: Self = Self([T::Base::STORED_ZERO; 6]);
+    /// Zero, which no pairing is.
+    pub const ZERO: Self = Self([T::Base::STORED_ZERO; 6]);
 
     pub(super) fn from_lane(Fp12(halves): &Fp12<T>, lane: usize) -> Self {
         Self(std::array::from_fn(|i| halves[i / 3].0[i % 3].0.lane(lane)))

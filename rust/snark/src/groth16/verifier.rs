@@ -65,7 +65,7 @@ impl<E: PairingCurve> Verifier<E> {
     pub async fn verify(&self, public: &[FrInt<E>], proof: &Proof<E>, work: Work<'_>) -> bool {
         public.len() + 1 == self.key.inputs.len()
             && public.iter().all(|signal| *signal < E::Fr::MODULUS)
-            && proof.is_well_formed()
+            && are_valid::<E::G1, _>(&[proof.a, proof.c])
             && self.equation_holds(self.sum_of_inputs(public, work).await, proof)
     }
 
@@ -76,7 +76,7 @@ impl<E: PairingCurve> Verifier<E> {
         to_ark(inputs.expect("affine sums cannot fail").as_ref())
     }
 
-    /// `e(A, B) = e(α, β) · e(inputs, γ) · e(C, δ)`, for points known to be well formed.
+    /// `e(A, B) = e(α, β) · e(inputs, γ) · e(C, δ)`, for valid points of G1. The pairing checks `B`.
     pub(super) fn equation_holds(&self, inputs: G1Point<E>, proof: &Proof<E>) -> bool {
         let key = &self.key;
         let pairs = [(-proof.a, proof.b), (key.alpha, key.beta), (inputs, key.gamma), (proof.c, key.delta)];
