@@ -129,3 +129,48 @@ fn fill<F: Form>(buckets: &mut Slots<F>, terms: &[Term<F>], part: Part, window: 
         (digit + digit.signum() * first_slot as i32, base)
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use std::pin::pin;
+
+    use ark_bn254::{Fr, G1Projective, g1::Config};
+    use ark_ff::UniformRand;
+    use frumious_curve::{bn254, form::BatchAffine};
+    use frumious_field::PrimeField;
+    use frumious_testing::{from_point, points, rng, test, to_integer, to_point};
+    use frumious_work::{Control, block_on, poll_once};
+
+    use super::*;
+
+    type F = BatchAffine<bn254::G1>;
+
+    #[test]
+    fn threads_that_share_a_task_take_each_arrival_once() {
+        let (mut random, points, control) = (rng(1), points::<Config>(7, 2), Control::new(1));
+        let factors: Vec<_> = (0..2 * STRIDE + 9).map(|_| Fr::rand(&mut random)).collect();
+        let bases: Vec<_> = points.iter().filter_map(to_point).collect();
+        let mut scalars: Vec<_> =
+            factors.iter().map(|&factor| Scalar::new(&to_integer(&factor.into()), &bn254::Fr::MODULUS)).collect();
+        let whole = scalars.clone();
+        let mut plan = Plan::<F>::new(bases.iter().cycle().zip(&whole), Scalars::Whole, 1);
+        copy_scalars::<F>(&plan.terms, &mut scalars);
+        block_on(split::<F>(&mut scalars, control.work()));
+        point_to::<F>(&mut plan.terms, &scalars);
+
+        let tasks: Vec<_> = plan.tasks.iter().map(|task| Shared::new(task, plan.halved)).collect();
+        let mut sums = Vec::new();
+        assert!(Shared::most_behind(&tasks).is_some());
+        // Each pauses after every chunk. The second joins at another moment for each task, and then takes two.
+        for (head_start, task) in tasks.iter().enumerate() {
+            let take_part = || task.take_part::<F>(&plan.terms, control.work());
+            let (mut first, mut second) = (pin!(take_part()), pin!(take_part()));
+            assert!((0..head_start % 5).all(|_| poll_once(first.as_mut()).is_none()));
+            assert!((0..2).all(|_| poll_once(second.as_mut()).is_none()));
+            sums.extend([block_on(first), block_on(second)]);
+        }
+        assert!(Shared::most_behind(&tasks).is_none());
+        let expected: G1Projective = (0..7).map(|i| points[i] * factors[i..].iter().step_by(7).sum::<Fr>()).sum();
+        assert_eq!(from_point::<bn254::G1, Config>(total::<F>(&sums).unwrap()), expected);
+    }
+}

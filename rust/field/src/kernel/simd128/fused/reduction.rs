@@ -1,7 +1,8 @@
 //! From columns to limbs.
 //!
 //! Each step of Montgomery's reduction waits for the one before. So all but the last two low limbs are instead
-//! multiplied by powers of `2^-B`, and each stage runs on a group of packs before the next begins.
+//! multiplied by powers of `2^-B`, and each stage runs on a group of packs before the next begins. A long chain has a
+//! short loop to itself, so that the processor can overlap several: a Zen 3 stalls on one in a long loop.
 
 use super::{
     super::{
@@ -80,8 +81,7 @@ impl<M: Modulus<W>, const W: usize, const N: usize, const L: usize> Doubles<M, W
         move |column| f64x2_sub(v128_and(column, mask), centre)
     }
 
-    /// Replaces the finished column `k` by the `m` that clears it, and carries it with `m·p₀`. This is one long chain, so
-    /// its loop has nothing else: a Zen 3 could not see past it to the next.
+    /// Replaces the finished column `k` by the `m` that clears it, and carries it with `m·p₀`.
     #[inline(always)]
     fn take_ms(columns: &mut [Columns<L>], k: usize, constants: &Constants<L>) {
         let (rounder, minus_inverse, p0) =
