@@ -40,6 +40,8 @@ function threadFlags(targetFeatures, memory64 = false) {
   return [
     `-Ctarget-feature=${features.join(",")}`,
     ...link.map((argument) => `-Clink-arg=${argument}`),
+    // A panic only traps, so its file and line would be downloaded for nothing.
+    "-Zlocation-detail=none",
     ...remapFlags(),
   ];
 }
