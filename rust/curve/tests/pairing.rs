@@ -1,7 +1,7 @@
 //! The pairing against arkworks', value for value.
 
 use ark_ec::{
-    AffineRepr, CurveGroup,
+    AffineRepr, CurveConfig, CurveGroup,
     pairing::Pairing,
     short_weierstrass::{Affine as ArkPoint, SWCurveConfig},
 };
@@ -12,6 +12,7 @@ use frumious_curve::{
 };
 use frumious_field::Field;
 use frumious_testing::{curve_points, from_stored, points, test, to_point};
+use num_bigint::BigUint;
 
 fn check<G, T, E, A, B>()
 where
@@ -37,6 +38,7 @@ where
         assert_eq!(E::TargetField::from_base_prime_field_elems(parts), Some(theirs.0), "{count} pairs");
         assert_eq!(ours.is_one(), count == 0);
     }
+    assert!(product(&[left[0], -left[0]], &[right[0]; 2]).unwrap().is_one());
     assert!(product(&[left[0], ArkPoint::identity(), -left[0]], &[right[0]; 3]).unwrap().is_one());
 
     // The first is of the subgroup's order, but on another curve.
@@ -59,6 +61,7 @@ fn refuses_torsion_of_every_order_on_bn254() {
     use ark_bn254::{Fr, G1Affine, G2Affine, g2::Config};
     let primes = ["10069", "5864401", "1875725156269", "197620364512881247228717050342013327560683201906968909"]
         .map(|prime| prime.parse::<Fr>().unwrap().into_bigint());
+    assert_eq!(primes.map(BigUint::from).iter().product::<BigUint>().to_u64_digits(), Config::COFACTOR);
     let outsider = curve_points::<Config>(1)[0].mul_bigint(Fr::MODULUS).into_affine();
     for order in primes {
         let others = primes.iter().filter(|&&prime| prime != order);
